@@ -1,0 +1,177 @@
+//! Checks a whole certificate: that its strategies hold, and that they add up to its claim.
+
+use std::io::BufRead;
+
+use super::{Aim, CheckError, NodeId, Plan, Reader, Record, Referee, Tactic};
+use crate::game::{Cell, Claim, Game, Outcome, Phase, Player, Simulator};
+
+/// Nodes are read and checked this many at a time, so that only their states stay in memory.
+const BATCH: usize = 4096;
+/// A thread is worth starting for this many nodes.
+const NODES_PER_THREAD: usize = 128;
+
+/// The resources that checking may use.
+#[derive(Clone, Copy)]
+pub struct CheckOptions<'a> {
+    /// The number of threads.
+    pub threads: usize,
+    /// Asked often; checking ends with [`CheckError::Stopped`] once it says yes.
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Default for CheckOptions<'_> {
+    fn default() -> Self {
+        Self { threads: 1, should_stop: &|| false }
+    }
+}
+
+/// How large a certificate is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    /// Its nodes, each root included.
+    pub nodes: u64,
+    /// The opposing moves that it lists with an answer.
+    pub replies: u64,
+    /// Its length.
+    pub bytes: u64,
+}
+
+/// A claim that the checker accepted. Only [`check`] can make one.
+#[derive(Clone, Debug)]
+pub struct Certified {
+    game: Game,
+    claim: Claim,
+    first_move: Option<Cell>,
+    size: Size,
+}
+
+impl Certified {
+    /// The game that the claim is about, as the certificate gives it.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What was proved.
+    pub fn claim(&self) -> Claim {
+        self.claim
+    }
+
+    /// The move with which the strategy of the player to move begins, if that player has one.
+    pub fn first_move(&self) -> Option<Cell> {
+        self.first_move
+    }
+
+    /// How large the certificate is.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+}
+
+/// Reads a certificate to its end and accepts it only if all of it holds.
+pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, CheckError> {
+    let (header, mut reader) = Reader::open(Box::new(source) as Box<dyn BufRead>)?;
+    let mut game = Game::new(header.rules)
+        .map_err(|error| CheckError::Malformed(format!("its game is not valid: {error}")))?;
+    game.labels = header.labels;
+    if header.strategies.len() > 2 || !supports(&header.strategies, header.claim, &game) {
+        return Err(CheckError::Unsupported);
+    }
+    let (mut size, mut first_move) = (Size::default(), None);
+    for plan in &header.strategies {
+        let root = crate::with_width!(game.cell_count(), W => {
+            check_strategy(&Simulator::<W>::new(&game), plan, &mut reader, options, &mut size)?
+        });
+        // A strategy that the claim does not need says nothing about how to begin.
+        let needed = header.strategies.len() == 1 || header.claim == Claim::Outcome(Outcome::Draw);
+        let moves_first = game.rules().turns.mover(Phase(0)) == plan.prover;
+        let played = game.start_outcome().is_none() && plan.depth != Some(0);
+        if let (Tactic::Follow(link), true) = (root, needed && moves_first && played) {
+            first_move = link.moves.first().copied();
+        }
+    }
+    size.bytes = reader.finish()?;
+    Ok(Certified { game, claim: header.claim, first_move, size })
+}
+
+/// Whether `claim` follows if every plan is carried out.
+fn supports(plans: &[Plan], claim: Claim, game: &Game) -> bool {
+    let moves = |depth: Option<usize>| depth.unwrap_or(usize::MAX).min(game.free_count());
+    let of = |prover| plans.iter().filter(move |plan| plan.prover == prover);
+    let wins =
+        |player, depth| of(player).any(|p| p.aim == Aim::Win && moves(p.depth) <= moves(depth));
+    let holds =
+        |player, depth| of(player).any(|p| p.aim == Aim::Win || moves(p.depth) >= moves(depth));
+    match claim {
+        Claim::Outcome(outcome) => match outcome.winner() {
+            Some(player) => wins(player, None),
+            None => Player::BOTH.iter().all(|&player| holds(player, None)),
+        },
+        Claim::Wins { player, depth, wins: true } => wins(player, depth),
+        Claim::Wins { player, depth, wins: false } => holds(player.other(), depth),
+    }
+}
+
+/// Checks the next strategy in `reader`, and returns its root.
+fn check_strategy<const W: usize>(
+    sim: &Simulator<W>,
+    plan: &Plan,
+    reader: &mut Reader<Box<dyn BufRead + '_>>,
+    options: &CheckOptions,
+    size: &mut Size,
+) -> Result<Tactic, CheckError> {
+    let mut referee = Referee::new(sim, plan.clone())?;
+    let mut batch = vec![];
+    loop {
+        let mut root = None;
+        match reader.record(sim)? {
+            Record::Symmetry(_) if (options.should_stop)() => return Err(CheckError::Stopped),
+            Record::Symmetry(permutation) => referee.add_symmetry(permutation)?,
+            Record::Node(state, tactic) => batch.push((referee.add_node(state), tactic)),
+            Record::Root(tactic) => root = Some(Tactic::decode(&tactic, sim.game.cell_count())?),
+        }
+        if batch.len() == BATCH || root.is_some() {
+            size.nodes += batch.len() as u64;
+            size.replies += check_batch(&referee, &batch, options)?;
+            batch.clear();
+        }
+        if let Some(root) = root {
+            referee.check_root(&root)?;
+            size.nodes += 1;
+            size.replies += replies(&root);
+            return Ok(root);
+        }
+    }
+}
+
+/// Checks nodes on several threads, and counts their replies. Each node needs only the states of
+/// earlier ones, so the order does not matter.
+fn check_batch<const W: usize>(
+    referee: &Referee<W>,
+    batch: &[(NodeId, Vec<u8>)],
+    options: &CheckOptions,
+) -> Result<u64, CheckError> {
+    let threads = options.threads.min(batch.len() / NODES_PER_THREAD).max(1);
+    let check_share = |share: usize| {
+        batch.iter().skip(share).step_by(threads).try_fold(0, |count, (id, bytes)| {
+            if (options.should_stop)() {
+                return Err(CheckError::Stopped);
+            }
+            let tactic = Tactic::decode(bytes, referee.sim.game.cell_count())?;
+            referee.check_node(*id, &tactic)?;
+            Ok(count + replies(&tactic))
+        })
+    };
+    std::thread::scope(|scope| {
+        let others = Vec::from_iter((1..threads).map(|i| scope.spawn(move || check_share(i))));
+        let own = check_share(0);
+        let others = others.into_iter().map(|t| t.join().expect("checking does not panic"));
+        std::iter::once(own).chain(others).sum()
+    })
+}
+
+fn replies(tactic: &Tactic) -> u64 {
+    match tactic {
+        Tactic::Follow(_) => 0,
+        Tactic::Replies { listed, .. } => listed.len() as u64,
+    }
+}

@@ -1,0 +1,20 @@
+//! The certificate format and its checker: the other half of the trusted core.
+//!
+//! `docs/certificate.md` specifies the format, and `docs/soundness.md` proves each rule.
+
+mod check;
+mod error;
+mod node;
+mod read;
+mod referee;
+pub mod rules;
+mod state;
+mod write;
+
+pub use check::{Certified, CheckOptions, Size, check};
+pub use error::{CheckError, Flaw, Place};
+pub use node::{Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, SymmetryId, Tactic, Then, Word};
+pub use read::{Reader, Record};
+pub use referee::Referee;
+pub use state::State;
+pub use write::{Certificate, Strategy, StrategyWriter};

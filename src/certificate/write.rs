@@ -1,0 +1,189 @@
+//! Writes certificates. Nothing here is trusted: the checker reads only the bytes.
+
+use std::io;
+use std::path::Path;
+
+use super::node::{MAGIC, tag};
+use super::{
+    Certified, CheckError, CheckOptions, FORMAT_VERSION, Header, Link, NodeId, Plan, State,
+    SymmetryId, Tactic, Then,
+};
+use crate::game::{Cell, CellSet, Claim, Claims, Game, Permutation};
+
+/// Collects the records of one strategy, each after all that it refers to.
+#[derive(Debug)]
+pub struct StrategyWriter {
+    bytes: Vec<u8>,
+    payload: Vec<u8>,
+    set_bytes: usize,
+    holders: usize,
+    nodes: u32,
+    symmetries: u32,
+}
+
+impl StrategyWriter {
+    /// An empty strategy for `game`.
+    pub fn new(game: &Game) -> Self {
+        Self {
+            bytes: vec![],
+            payload: vec![],
+            set_bytes: game.cell_count().div_ceil(8),
+            holders: if game.rules().claims == Claims::Shared { 1 } else { 2 },
+            nodes: 0,
+            symmetries: 0,
+        }
+    }
+
+    /// Adds a symmetry for later links to use.
+    pub fn symmetry(&mut self, permutation: &Permutation) -> SymmetryId {
+        self.cells(permutation.images());
+        self.end_record(tag::SYMMETRY);
+        self.symmetries += 1;
+        SymmetryId(self.symmetries - 1)
+    }
+
+    /// Adds the node that says "by `tactic`, the prover meets its aim from `state`".
+    pub fn node<const W: usize>(&mut self, state: &State<W>, tactic: &Tactic) -> NodeId {
+        self.number(state.phase.0.into());
+        self.number(state.moves_left.into());
+        state.held.0[..self.holders].iter().for_each(|held| self.set(held));
+        if !state.exact {
+            self.set(&state.free);
+            self.number(state.free_count.into());
+        }
+        self.tactic(tactic);
+        self.end_record(if state.exact { tag::POSITION } else { tag::CUBE });
+        self.nodes += 1;
+        NodeId(self.nodes - 1)
+    }
+
+    /// Ends the strategy with its tactic for the start position.
+    pub fn finish(mut self, plan: Plan, root: &Tactic) -> Strategy {
+        self.tactic(root);
+        self.end_record(tag::ROOT);
+        Strategy { plan, records: self.bytes }
+    }
+
+    fn end_record(&mut self, tag: usize) {
+        push_number(&mut self.bytes, tag);
+        push_number(&mut self.bytes, self.payload.len());
+        self.bytes.append(&mut self.payload);
+    }
+
+    fn number(&mut self, number: usize) {
+        push_number(&mut self.payload, number);
+    }
+
+    fn cells(&mut self, cells: &[Cell]) {
+        cells.iter().for_each(|cell| self.number(cell.index()));
+    }
+
+    fn pairs(&mut self, pairs: &[[Cell; 2]]) {
+        self.number(pairs.len());
+        self.cells(pairs.as_flattened());
+    }
+
+    fn set<const W: usize>(&mut self, set: &CellSet<W>) {
+        self.payload.extend(set.0.iter().flat_map(|word| word.to_le_bytes()).take(self.set_bytes));
+    }
+
+    fn tactic(&mut self, tactic: &Tactic) {
+        match tactic {
+            Tactic::Follow(link) => {
+                self.number(tag::FOLLOW);
+                self.link(link);
+            }
+            Tactic::Replies { listed, otherwise } => {
+                self.number(otherwise.as_ref().map_or(tag::REPLIES, |_| tag::REPLIES_OTHERWISE));
+                self.number(listed.len());
+                for (cell, link) in listed {
+                    self.number(cell.index());
+                    self.link(link);
+                }
+                otherwise.iter().for_each(|link| self.link(link));
+            }
+        }
+    }
+
+    fn link(&mut self, link: &Link) {
+        let mut head = |kind| {
+            self.number(tag::LINK_KINDS * link.moves.len() + kind);
+            self.cells(&link.moves);
+        };
+        match &link.then {
+            Then::End => head(tag::END),
+            Then::Node { id, word } => {
+                head(tag::NODE);
+                self.number(id.0 as usize);
+                self.number(word.len());
+                word.iter().for_each(|symmetry| self.number(symmetry.0 as usize));
+            }
+            Then::Blockade { pairs } => {
+                head(tag::BLOCKADE);
+                self.pairs(pairs);
+            }
+        }
+    }
+}
+
+/// Unsigned LEB128.
+fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// One player's strategy, as an engine returns it: not yet checked.
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    /// What it sets out to do.
+    pub plan: Plan,
+    records: Vec<u8>,
+}
+
+/// The bytes of a certificate file, which may or may not be valid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate(Vec<u8>);
+
+impl Certificate {
+    /// Puts a game, a claim and the strategies for it together.
+    pub fn new<'s>(
+        game: &Game,
+        claim: Claim,
+        strategies: impl IntoIterator<Item = &'s Strategy> + Clone,
+    ) -> Self {
+        let header = Header {
+            claim,
+            strategies: strategies.clone().into_iter().map(|s| s.plan.clone()).collect(),
+            labels: game.labels.clone(),
+            rules: game.rules().clone(),
+        };
+        let header = serde_json::to_string(&header).expect("a header has no map and no float");
+        let mut bytes = format!("{MAGIC}{FORMAT_VERSION}\n{header}\n").into_bytes();
+        strategies.into_iter().for_each(|strategy| bytes.extend_from_slice(&strategy.records));
+        Self(bytes)
+    }
+
+    /// The contents of the file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Runs the checker.
+    pub fn check(&self, options: &CheckOptions) -> Result<Certified, CheckError> {
+        super::check(self.as_bytes(), options)
+    }
+
+    /// Writes the file atomically: `path` ends up either whole or as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        crate::files::write_atomically(path.as_ref(), |file| file.write_all(&self.0))
+    }
+}
+
+impl From<Vec<u8>> for Certificate {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+}

@@ -1,0 +1,13 @@
+//! Says who wins a two-player positional game, and proves it.
+
+pub mod certificate;
+pub mod files;
+pub mod game;
+pub mod limits;
+pub mod random;
+
+#[cfg(feature = "solve")]
+pub mod engine;
+
+#[cfg(feature = "solve")]
+pub use engine::{Engine, Solution, SolveError, Solver};

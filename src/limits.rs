@@ -1,0 +1,156 @@
+//! The time, memory and threads that a run may use, and how far it has got.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// The size of a machine that does not tell.
+const ASSUMED_MEMORY: u64 = 4 << 30;
+/// Reading the process's memory costs a system call, so it is done only this often.
+const MEMORY_POLL: Duration = Duration::from_millis(20);
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Wall-clock time; no limit by default.
+    pub time: Option<Duration>,
+    /// The resident memory of the whole process, in bytes; half of the machine's by default.
+    pub memory: u64,
+    /// Threads; one for each core by default.
+    pub threads: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+        let machine = System::new_with_specifics(ram).map_or(ASSUMED_MEMORY, |system| {
+            system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory)
+        });
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { time: None, memory: machine / 2, threads }
+    }
+}
+
+/// Why a run ended without an answer. It says nothing about who wins.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    /// [`Limits::time`] ran out.
+    #[error("the time limit of {} s was reached", .0.as_secs_f64())]
+    Time(Duration),
+    /// [`Limits::memory`] ran out.
+    #[error("the memory limit of {} MiB was reached", .0 >> 20)]
+    Memory(u64),
+    /// The job is past a stated size; the text says which.
+    #[error("{0}")]
+    Size(String),
+    /// [`Budget::cancel`] was called.
+    #[error("the run was interrupted")]
+    Cancelled,
+}
+
+/// Limits whose clock is running. Clones share the clock, the progress count and cancellation.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    limits: Limits,
+    shared: Arc<Shared>,
+    /// This budget's own flag comes last, after those of the budgets that it is part of.
+    cancelled: Vec<Arc<AtomicBool>>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    started: Instant,
+    steps: AtomicU64,
+    memory_polled_ms: AtomicU64,
+    memory_used: AtomicU64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::start(Limits::default())
+    }
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub fn start(limits: Limits) -> Self {
+        let shared = Shared {
+            started: Instant::now(),
+            steps: 0.into(),
+            memory_polled_ms: 0.into(),
+            memory_used: 0.into(),
+        };
+        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()] }
+    }
+
+    /// A part of this budget that can be cancelled alone, with `threads` of its threads.
+    pub fn part(&self, threads: usize) -> Self {
+        let mut part = self.clone();
+        part.limits.threads = threads;
+        part.cancelled.push(Arc::default());
+        part
+    }
+
+    /// This budget, ending `time` from now unless it ends sooner anyway.
+    pub fn at_most(mut self, time: Duration) -> Self {
+        let end = self.elapsed().saturating_add(time);
+        self.limits.time = Some(self.limits.time.map_or(end, |limit| limit.min(end)));
+        self
+    }
+
+    /// The limits.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The time since the start.
+    pub fn elapsed(&self) -> Duration {
+        self.shared.started.elapsed()
+    }
+
+    /// Counts work done, in positions or solver calls, for a progress display.
+    pub fn advance(&self, steps: u64) {
+        self.shared.steps.fetch_add(steps, Relaxed);
+    }
+
+    /// The work counted so far.
+    pub fn steps(&self) -> u64 {
+        self.shared.steps.load(Relaxed)
+    }
+
+    /// Makes this budget and its parts run out now.
+    pub fn cancel(&self) {
+        self.cancelled.last().inspect(|flag| flag.store(true, Relaxed));
+    }
+
+    /// The bytes that may still be allocated.
+    pub fn spare_memory(&self) -> u64 {
+        self.limits.memory.saturating_sub(self.poll_memory())
+    }
+
+    /// Fails once a limit is reached. It takes some tens of nanoseconds.
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
+            return Err(Limit::Cancelled);
+        }
+        let elapsed = self.elapsed();
+        if let Some(time) = self.limits.time.filter(|&time| elapsed >= time) {
+            return Err(Limit::Time(time));
+        }
+        if elapsed > Duration::from_millis(self.shared.memory_polled_ms.load(Relaxed)) + MEMORY_POLL
+        {
+            self.shared.memory_polled_ms.store(elapsed.as_millis() as u64, Relaxed);
+            self.poll_memory();
+        }
+        let fits = self.shared.memory_used.load(Relaxed) <= self.limits.memory;
+        fits.then_some(()).ok_or(Limit::Memory(self.limits.memory))
+    }
+
+    fn poll_memory(&self) -> u64 {
+        let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
+        self.shared.memory_used.store(used, Relaxed);
+        used
+    }
+}
