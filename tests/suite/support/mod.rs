@@ -1,4 +1,6 @@
 //! What several groups of tests share.
 
 pub mod naive;
+#[cfg(feature = "solve")]
+pub mod outside;
 pub mod random;
