@@ -17,6 +17,8 @@ fn require(fact: bool, otherwise: &str) -> Result<()> {
 }
 
 const TRUNCATED: &str = "it is truncated";
+/// One link may answer every opposing move, so each of its symmetries may cost millions of steps.
+const MAX_WORD: usize = 4096;
 
 /// Reads the parts of a certificate in order.
 #[derive(Debug)]
@@ -223,10 +225,14 @@ impl Payload<'_> {
         let moves = self.repeat(head / tag::LINK_KINDS, Self::cell)?;
         let then = match head % tag::LINK_KINDS {
             tag::END => Then::End,
-            tag::NODE => Then::Node {
-                id: NodeId(self.number()? as u32),
-                word: self.list(|p| Ok(SymmetryId(p.number()? as u32)))?,
-            },
+            tag::NODE => {
+                let (id, length) = (NodeId(self.number()? as u32), self.number()?);
+                require(length <= MAX_WORD, "a link applies too many symmetries")?;
+                Then::Node {
+                    id,
+                    word: self.repeat(length, |p| Ok(SymmetryId(p.number()? as u32)))?,
+                }
+            }
             tag::BLOCKADE => Then::Blockade { pairs: self.pairs()? },
             kind => return malformed(format!("it has a link of the unknown kind {kind}")),
         };

@@ -1,7 +1,7 @@
 //! Checks one step of a strategy: plays its moves, and asks the rules about what they reach.
 
 use super::rules::{Residual, SpareMoves, Twins, blockade, dominates};
-use super::{Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, SymmetryId, Tactic, Then};
+use super::{Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, Tactic, Then};
 use crate::game::{Cell, CellSet, Permutation, Player, Simulator};
 
 /// A flaw, and the opposing move after which it shows.
@@ -16,7 +16,8 @@ pub struct Referee<'s, const W: usize> {
     twins: Twins<W>,
     spare_moves: Option<SpareMoves<W>>,
     monotone: bool,
-    symmetries: Vec<Permutation>,
+    /// Each symmetry, with the first node that comes after it.
+    symmetries: Vec<(Permutation, NodeId)>,
     nodes: Vec<State<W>>,
     /// The residual of each node, in games with spare moves.
     residuals: Vec<Option<Residual<W>>>,
@@ -46,15 +47,21 @@ impl<'s, const W: usize> Referee<'s, W> {
         if !self.sim.game.is_symmetry(&permutation) {
             return Err(self.error(None, (Flaw::NotASymmetry, None)));
         }
-        self.symmetries.push(permutation);
+        self.symmetries.push((permutation, self.next_node()));
         Ok(())
     }
 
     /// Notes the next node, which still has to pass [`check_node`](Self::check_node).
     pub fn add_node(&mut self, state: State<W>) -> NodeId {
+        let id = self.next_node();
         self.residuals.extend(self.spare_moves.as_ref().map(|rule| rule.residual(&state)));
         self.nodes.push(state);
-        NodeId(u32::try_from(self.nodes.len() - 1).expect("memory holds fewer than 2^32 nodes"))
+        id
+    }
+
+    /// The number that the next node gets: all nodes so far come before it.
+    pub fn next_node(&self) -> NodeId {
+        NodeId(u32::try_from(self.nodes.len()).expect("memory holds fewer than 2^32 nodes"))
     }
 
     /// Checks that `tactic` meets the aim from node `id`, given that all earlier nodes do.
@@ -96,7 +103,7 @@ impl<'s, const W: usize> Referee<'s, W> {
         {
             return Err((Flaw::ForbiddenFirstMove, None));
         }
-        self.tactic(&state, allowed, tactic, NodeId(self.nodes.len() as u32))
+        self.tactic(&state, allowed, tactic, self.next_node())
     }
 
     /// `moves` are the opposing moves that need an answer. Links may lead to nodes `before` only.
@@ -144,7 +151,14 @@ impl<'s, const W: usize> Referee<'s, W> {
         match &link.then {
             Then::End => Err(Flaw::Unfinished),
             Then::Node { id, .. } if *id >= before => Err(Flaw::ForwardReference),
-            Then::Node { id, word } => self.covered(state, *id, word),
+            Then::Node { id, word } => {
+                for symmetry in word {
+                    let known = self.symmetries.get(symmetry.0 as usize);
+                    let earlier = known.filter(|(_, first_user)| *first_user <= before);
+                    state.permute(&earlier.ok_or(Flaw::ForwardReference)?.0);
+                }
+                self.covered(state, *id)
+            }
             Then::Blockade { pairs } => blockade(self.sim, &self.plan, &state, pairs),
         }
     }
@@ -172,10 +186,7 @@ impl<'s, const W: usize> Referee<'s, W> {
         }
     }
 
-    fn covered(&self, mut state: State<W>, id: NodeId, word: &[SymmetryId]) -> Result<(), Flaw> {
-        for symmetry in word {
-            state.permute(self.symmetries.get(symmetry.0 as usize).ok_or(Flaw::ForwardReference)?);
-        }
+    fn covered(&self, mut state: State<W>, id: NodeId) -> Result<(), Flaw> {
         self.twins.sort(&mut state);
         let node = &self.nodes[id.0 as usize];
         if node.phase != state.phase {

@@ -6,6 +6,8 @@ use super::Cell;
 
 /// The deepest that conditions may nest.
 pub const MAX_NESTING: usize = 32;
+/// The most networks in one condition. However short its text, each needs a set for every cell.
+pub const MAX_NETWORKS: usize = 64;
 
 /// A Boolean expression over the cells held.
 ///
@@ -174,6 +176,15 @@ impl Condition {
                 let borders = network.borders.iter().flatten();
                 network.edges.iter().flatten().chain(borders).copied().for_each(visit);
             }
+        }
+    }
+
+    pub(super) fn network_count(&self) -> usize {
+        match self {
+            Self::Line(_) => 0,
+            Self::AtLeast { of, .. } => of.iter().map(Self::network_count).sum(),
+            Self::Not(part) => part.network_count(),
+            Self::Connects(_) => 1,
         }
     }
 

@@ -11,7 +11,7 @@ mod simulator;
 mod turns;
 
 pub use cells::{Cell, CellSet, MAX_CELLS, WideSet};
-pub use condition::{Condition, MAX_NESTING, Network};
+pub use condition::{Condition, MAX_NESTING, MAX_NETWORKS, Network};
 pub use evaluator::{Evaluator, Holding, OUT_OF_REACH, Truth};
 pub use labels::{Labels, Layout};
 pub use permutation::Permutation;

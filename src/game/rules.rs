@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::sorted_set;
 use super::{
-    Cell, Condition, Labels, MAX_CELLS, MAX_NESTING, Outcome, PerPlayer, Permutation, Player,
-    Simulator, TurnOrder,
+    Cell, Condition, Labels, MAX_CELLS, MAX_NESTING, MAX_NETWORKS, Outcome, PerPlayer, Permutation,
+    Player, Simulator, TurnOrder,
 };
 
 /// On which cells a player's conditions are tested.
@@ -94,6 +94,8 @@ pub enum RulesError {
     NoSuchCell(usize),
     #[error("conditions nest more than {MAX_NESTING} deep")]
     TooDeep,
+    #[error("a condition tests more than {MAX_NETWORKS} networks for a connection")]
+    TooManyNetworks,
     #[error("the turn order needs a cycle of moves, and at most {} moves in all", 2 * MAX_CELLS)]
     TurnOrder,
     #[error("both players hold cell {0} in the start position")]
@@ -206,6 +208,9 @@ fn validate(rules: &Rules) -> Result<(), RulesError> {
     }
     if rules.conditions().any(|condition| condition.nests_deeper_than(MAX_NESTING)) {
         return Err(RulesError::TooDeep);
+    }
+    if rules.conditions().any(|condition| condition.network_count() > MAX_NETWORKS) {
+        return Err(RulesError::TooManyNetworks);
     }
     let listed = rules.start.0.iter().chain(&rules.first_moves).flatten();
     let mut highest = listed.copied().max().unwrap_or_default();
