@@ -7,6 +7,10 @@ pub mod limits;
 pub mod random;
 
 #[cfg(feature = "solve")]
+pub mod backend;
+#[cfg(feature = "solve")]
+pub mod encode;
+#[cfg(feature = "solve")]
 pub mod engine;
 
 #[cfg(feature = "solve")]

@@ -2,4 +2,8 @@
 
 mod support;
 
+#[cfg(feature = "solve")]
+mod backend;
+#[cfg(feature = "solve")]
+mod gates;
 mod simulator;
