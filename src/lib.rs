@@ -3,6 +3,7 @@
 pub mod certificate;
 pub mod files;
 pub mod game;
+pub mod input;
 pub mod limits;
 pub mod random;
 

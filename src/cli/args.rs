@@ -1,0 +1,86 @@
+//! The groups of arguments that several subcommands take.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use clap::Args;
+use gamecert::game::{Player, Question};
+use gamecert::input::{self, InputError, Loaded};
+use gamecert::limits::{Budget, Limits};
+
+/// Which game.
+#[derive(Clone, Debug, Args)]
+pub struct GameArgs {
+    /// A game file, or a catalogue name such as circle:n=13
+    pub game: String,
+}
+
+impl GameArgs {
+    pub fn load(&self) -> Result<Loaded, InputError> {
+        input::load(&self.game)
+    }
+}
+
+/// Which question.
+#[derive(Clone, Copy, Debug, Args)]
+pub struct QuestionArgs {
+    /// Ask whether this player can force a win, instead of who wins
+    #[arg(long, value_name = "first|second", value_parser = player)]
+    pub player: Option<Player>,
+    /// The win must come within this many moves, counting both players'
+    #[arg(long, value_name = "MOVES")]
+    pub depth: Option<usize>,
+}
+
+impl QuestionArgs {
+    /// The question on the command line, or else the file's own, or else "who wins?".
+    pub fn question(&self, loaded: &Loaded) -> anyhow::Result<Question> {
+        let (own_player, own_depth) = match loaded.question {
+            Some(Question::Wins { player, depth }) => (Some(player), depth),
+            _ => (None, None),
+        };
+        match (self.player.or(own_player), self.depth.or(own_depth)) {
+            (Some(player), depth) => Ok(Question::Wins { player, depth }),
+            (None, None) => Ok(Question::Outcome),
+            (None, Some(_)) => anyhow::bail!("--depth needs --player first or --player second"),
+        }
+    }
+}
+
+/// Reads `first` or `second`.
+pub fn player(word: &str) -> Result<Player, &'static str> {
+    let named =
+        Player::BOTH.into_iter().find(|player| word.eq_ignore_ascii_case(&player.to_string()));
+    named.ok_or("the players are first and second")
+}
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug, Args)]
+pub struct LimitArgs {
+    /// Give up after this many seconds [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Use at most this much memory [default: half of the machine's]
+    #[arg(long, value_name = "MIB")]
+    pub memory: Option<NonZero<u64>>,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<u8>>,
+}
+
+impl LimitArgs {
+    /// Starts the clock.
+    pub fn budget(&self) -> Budget {
+        let default = Limits::default();
+        Budget::start(Limits {
+            time: self.time,
+            memory: self.memory.map_or(default.memory, |mib| mib.get().saturating_mul(1 << 20)),
+            threads: self.threads.map_or(default.threads, |threads| threads.get().into()),
+        })
+    }
+}
+
+fn seconds(word: &str) -> Result<Duration, &'static str> {
+    let time = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("a time is a number of seconds, such as 60 or 0.5")
+}

@@ -1,0 +1,63 @@
+//! The command line: one file for each subcommand, and what they share.
+
+mod answer;
+mod args;
+mod check;
+mod exit;
+mod output;
+#[cfg(feature = "solve")]
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{ArgAction, Parser, Subcommand};
+use log::LevelFilter;
+
+use exit::Exit;
+
+/// Says who wins a two-player positional game, and proves it with a certificate
+#[derive(Debug, Parser)]
+#[command(name = "gamecert", version, after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Log to standard error; repeat for more detail
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 900)]
+    verbose: u8,
+}
+
+/// Declares the subcommands. Each is a `clap::Args` whose doc comment is its help, with a method
+/// `run(self) -> anyhow::Result<Exit>`.
+macro_rules! commands {
+    ($($(#[$gate:meta])* $name:ident($args:ty),)*) => {
+        #[derive(Debug, Subcommand)]
+        enum Command {
+            $($(#[$gate])* $name($args),)*
+        }
+
+        impl Command {
+            fn run(self) -> anyhow::Result<Exit> {
+                match self {
+                    $($(#[$gate])* Self::$name(command) => command.run(),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    #[cfg(feature = "solve")] Solve(solve::Solve),
+    Check(check::Check),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let levels = [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug, LevelFilter::Trace];
+    // Only this package logs: the SAT library's messages would drown ours.
+    env_logger::Builder::new()
+        .filter_module("gamecert", levels[usize::from(cli.verbose.min(3))])
+        .format_target(false)
+        .init();
+    cli.command.run().unwrap_or_else(|error| exit::report(&error)).into()
+}

@@ -1,0 +1,169 @@
+//! The families of games that go by name, such as `semigraph:n=6,cycle=3`.
+
+mod graphs;
+mod grids;
+mod numbers;
+mod parameters;
+mod shapes;
+
+pub(super) use grids::square;
+
+use super::error::{Fault, Result};
+use super::goal::{CLAIMS, GOALS, PLAYERS};
+use super::play;
+use super::words::{Word, same_keyword};
+use crate::game::{Condition, Game, Layout, MAX_CELLS};
+use parameters::Parameters;
+
+/// A family of games.
+#[derive(Clone, Copy, Debug)]
+pub struct Family {
+    /// What comes before the colon.
+    pub name: &'static str,
+    /// The parameters that must be given, with values that make an example.
+    pub example: &'static str,
+    /// The other parameters, with their defaults.
+    pub defaults: &'static str,
+    /// What the game is.
+    pub summary: &'static str,
+    board: fn(&Parameters) -> Result<Board>,
+}
+
+/// The parameters that every family takes, with their defaults unless the family has its own.
+pub const COMMON_DEFAULTS: &str = "claims=owned,turns=1:1,starts=first";
+/// The parameter for a first turn of another size, which has no fixed default.
+const OPENING: &str = "opening";
+
+/// Every family.
+pub const FAMILIES: &[Family] = &[
+    Family {
+        name: "semigraph",
+        example: "n=6",
+        defaults: "cycle=3,goal=avoid,claims=shared",
+        summary: "The semilines (half-edges) of K_n; the lines are the cycles of one length",
+        board: graphs::semigraph,
+    },
+    Family {
+        name: "circle",
+        example: "n=17",
+        defaults: "block=4,goal=avoid",
+        summary: "n cells on a circle; a block of neighbours is a line, as is a set that meets every block",
+        board: numbers::circle,
+    },
+    Family {
+        name: "graph",
+        example: "n=6",
+        defaults: "target=K3,goal=avoid",
+        summary: "The edges of K_n; the lines are the copies of K4, C5, P3, S3, K2,3 or 1-2+2-3, say",
+        board: graphs::graph,
+    },
+    Family {
+        name: "sim",
+        example: "",
+        defaults: "n=6,target=K3,goal=avoid",
+        summary: "Avoid a triangle of your own on six vertices",
+        board: graphs::graph,
+    },
+    Family {
+        name: "hajnal",
+        example: "n=12",
+        defaults: "target=K3,goal=avoid,claims=shared",
+        summary: "Both players add edges to one graph, and whoever makes a triangle loses",
+        board: graphs::graph,
+    },
+    Family {
+        name: "mnk",
+        example: "m=4,n=4,k=3",
+        defaults: "board=rectangle,goal=achieve",
+        summary: "k in a row on m columns and n rows; board=torus wraps around",
+        board: grids::in_a_row,
+    },
+    Family {
+        name: "cube",
+        example: "side=4,dim=3",
+        defaults: "goal=achieve",
+        summary: "Tic-tac-toe in any dimension",
+        board: grids::cube,
+    },
+    Family {
+        name: "polyomino",
+        example: "shape=L4,m=4,n=4",
+        defaults: "board=rectangle,goal=achieve",
+        summary: "The lines are the copies of a shape, such as T4, Snaky or a1+a2+b2",
+        board: grids::polyomino,
+    },
+    Family {
+        name: "hex",
+        example: "size=4",
+        defaults: "goal=maker-breaker",
+        summary: "The first player joins the top row to the bottom row",
+        board: grids::hex,
+    },
+    Family {
+        name: "progression",
+        example: "n=13,k=4",
+        defaults: "goal=maker-breaker",
+        summary: "The lines are the arithmetic progressions of length k in 1..n",
+        board: numbers::progression,
+    },
+    Family {
+        name: "torus",
+        example: "q=3,dim=2",
+        defaults: "goal=avoid",
+        summary: "The lines are {x, x+y, ..., x+(q-1)y}, y not 0, in Z_q^dim",
+        board: numbers::torus,
+    },
+    Family {
+        name: "buckets",
+        example: "p=3,q=5",
+        defaults: "goal=avoid",
+        summary: "q buckets of p cells; all sets as large as a majority of majorities are lines, but those",
+        board: numbers::buckets,
+    },
+];
+
+/// What a family makes of its parameters.
+struct Board {
+    cells: Vec<String>,
+    lines: Condition,
+    layout: Option<Layout>,
+}
+
+/// Refuses a board of `count` cells if that is too many; `None` stands for a count that overflowed.
+fn cell_count(count: Option<usize>) -> Result<usize> {
+    count.filter(|&count| count <= MAX_CELLS).ok_or_else(|| {
+        let count = count.map_or("far more".into(), |count| count.to_string());
+        Fault::new(format!(
+            "a game may have at most {MAX_CELLS} cells, and this one would have {count}"
+        ))
+    })
+}
+
+/// The family that `name` begins with, and the parameters that follow.
+fn split(name: &str) -> (&str, &str) {
+    name.split_once(':').unwrap_or((name, ""))
+}
+
+fn family(name: &str) -> Option<&'static Family> {
+    FAMILIES.iter().find(|family| same_keyword(family.name, split(name).0))
+}
+
+/// The game called `name`.
+pub(super) fn build(name: &str) -> Result<Game> {
+    let (family_name, given) = split(name);
+    let unknown =
+        || Fault::unknown("family of games", family_name, FAMILIES.iter().map(|f| f.name));
+    let family = family(name).ok_or_else(unknown)?;
+    let parameters = Parameters::new(family, given)?;
+    let goal = parameters.get("goal").keyword("goal", &GOALS)?;
+    let claims = parameters.get("claims").keyword("kind of claims", &CLAIMS)?;
+    let turns = play::turn_order(
+        play::turn_sizes(parameters.get("turns"))?,
+        parameters.get("starts").keyword("player", &PLAYERS)?,
+        parameters.find(OPENING).map(|size: Word| play::turn_size(OPENING, size)).transpose()?,
+    );
+    let board = (family.board)(&parameters)?;
+    let mut rules = goal.rules(board.cells, claims, board.lines)?;
+    rules.turns = turns;
+    super::game(rules, board.layout)
+}

@@ -1,0 +1,202 @@
+//! The `.pg` files of the QBF benchmarks, with the dialect for Hex.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::Loaded;
+use super::error::{Fault, Result, quote};
+use super::lines::Lines;
+use super::names::Names;
+use super::words::Word;
+use crate::game::{
+    Cell, Condition, Layout, Network, Outcome, PerPlayer, Player, Question, Rules, TurnOrder,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Section {
+    Version,
+    Positions,
+    Times,
+    BlackTurns,
+    BlackWins,
+    WhiteWins,
+    BlackInitials,
+    WhiteInitials,
+    FirstMoves,
+    Neighbours,
+    StartBorder,
+    EndBorder,
+}
+
+const SECTIONS: [(&str, Section); 15] = [
+    ("#version", Section::Version),
+    ("#positions", Section::Positions),
+    ("#times", Section::Times),
+    ("#blackturns", Section::BlackTurns),
+    ("#blackwins", Section::BlackWins),
+    ("#whitewins", Section::WhiteWins),
+    ("#blackinitials", Section::BlackInitials),
+    ("#whiteinitials", Section::WhiteInitials),
+    ("#firstmoves", Section::FirstMoves),
+    ("#neighbours", Section::Neighbours),
+    ("#startboarder", Section::StartBorder),
+    ("#endboarder", Section::EndBorder),
+    ("#neighbors", Section::Neighbours),
+    ("#startborder", Section::StartBorder),
+    ("#endborder", Section::EndBorder),
+];
+
+/// The distinct rows of each section that the file has.
+struct Sections<'t>(HashMap<Section, Vec<Word<'t>>>);
+
+impl<'t> Sections<'t> {
+    fn read(text: &'t str) -> Result<Self> {
+        let (mut sections, mut open) = (HashMap::<_, Vec<_>>::new(), None);
+        let mut seen = HashSet::new();
+        for mut row in Word::new(text).rows(&['%']) {
+            if let Some(rest) = row.text.trim_start().strip_prefix('#') {
+                let rest = rest.trim_start().trim_start_matches(char::is_alphabetic);
+                let keyword = row.part(row.text[..row.text.len() - rest.len()].trim_start());
+                let section = keyword.keyword("section", &SECTIONS)?;
+                sections.entry(section).or_default();
+                (open, row) = (Some(section), row.part(rest.trim_start_matches(':')));
+            }
+            if let Some(word) = row.names().next() {
+                let outside =
+                    || word.fault("this comes before any #section; a comment begins with %");
+                let section = open.ok_or_else(outside)?;
+                if seen.insert((section, row.text.trim())) {
+                    sections.entry(section).or_default().push(row);
+                }
+            }
+        }
+        for (name, section) in &SECTIONS[1..=3] {
+            if !sections.contains_key(section) {
+                return Err(Fault::new(format!("there is no {name} section")));
+            }
+        }
+        Ok(Self(sections))
+    }
+
+    fn rows(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
+        self.0.get(&section).into_iter().flatten().copied()
+    }
+
+    fn words(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
+        self.rows(section).flat_map(Word::names)
+    }
+
+    /// For each listed time, whether it is Black's.
+    fn black_turns(&self) -> Result<Vec<bool>> {
+        let mut times = HashMap::new();
+        for (index, time) in self.words(Section::Times).enumerate() {
+            if times.insert(time.text, index).is_some() {
+                return Err(time.fault(format!("the time {} is listed twice", quote(time.text))));
+            }
+        }
+        let mut is_black = vec![false; times.len()];
+        for time in self.words(Section::BlackTurns) {
+            let listed = self.words(Section::Times).map(|time| time.text);
+            let unknown = || Fault::unknown("time", time.text, listed).at(time.offset);
+            is_black[*times.get(time.text).ok_or_else(unknown)?] = true;
+        }
+        Ok(is_black)
+    }
+
+    fn sets(&self, section: Section, names: &Names) -> Result<Condition> {
+        let sets: Vec<_> = self.rows(section).map(|row| names.cells(row.names())).try_collect()?;
+        Ok(Lines::collect(sets)?.any_held())
+    }
+
+    /// Black's goal in the dialect for Hex, if the file uses it.
+    fn network(&self, names: &Names) -> Result<Option<Network>> {
+        let parts = [Section::Neighbours, Section::StartBorder, Section::EndBorder];
+        match parts.iter().filter(|part| self.0.contains_key(part)).count() {
+            0 => return Ok(None),
+            3 => {}
+            _ => {
+                return Err(Fault::new(
+                    "#neighbours, #startboarder and #endboarder must come together",
+                ));
+            }
+        }
+        let mut edges = vec![];
+        for row in self.rows(Section::Neighbours) {
+            let cells = names.cells(row.names())?;
+            edges.extend(cells[1..].iter().map(|&neighbour| [cells[0], neighbour]));
+        }
+        let border = |section| names.cells(self.words(section));
+        Ok(Some(Network { edges, borders: [border(parts[1])?, border(parts[2])?] }))
+    }
+}
+
+/// Reads the game, and Black's question.
+pub(super) fn parse(text: &str) -> Result<Loaded> {
+    let sections = Sections::read(text)?;
+    let mut names = Names::default();
+    sections.words(Section::Positions).try_for_each(|name| names.declare(name).map(drop))?;
+    let cells = |section| names.cells(sections.words(section));
+    let start = [cells(Section::BlackInitials)?, cells(Section::WhiteInitials)?];
+    let is_black = sections.black_turns()?;
+    let white_opens = start.iter().all(Vec::is_empty) && is_black.first() == Some(&false);
+    let black = if white_opens { Player::Second } else { Player::First };
+    let white = black.other();
+
+    let mut rules = Rules::new(names.list().to_vec());
+    [rules.start[black], rules.start[white]] = start;
+    let network = sections.network(&names)?;
+    if network.is_none() && !sections.0.contains_key(&Section::BlackWins) {
+        return Err(Fault::new("there is no #blackwins section"));
+    }
+    let layout =
+        rows_by_name(&names).map(if network.is_some() { Layout::Hex } else { Layout::Grid });
+    let path = network.map(|network| Condition::Connects(Box::new(network)));
+    rules.wins[black] =
+        Condition::any(path.into_iter().chain([sections.sets(Section::BlackWins, &names)?]));
+    rules.wins[white] = sections.sets(Section::WhiteWins, &names)?;
+    if rules.wins[white] == Condition::NEVER {
+        rules.full_board = Outcome::win_for(white);
+    }
+    // Times past a full board are never played.
+    let played = is_black.iter().take(names.list().len());
+    rules.turns = repeating(&played.map(|&is| if is { black } else { white }).collect_vec());
+    rules.first_moves = Some(cells(Section::FirstMoves)?).filter(|moves| !moves.is_empty());
+
+    let mut game = super::game(rules, layout)?;
+    game.labels.players =
+        Some(PerPlayer::from_fn(|p| if p == black { "Black" } else { "White" }.into()));
+    Ok(Loaded {
+        game,
+        question: Some(Question::Wins { player: black, depth: Some(is_black.len()) }),
+    })
+}
+
+/// The shortest opening and cycle that begin with `movers` and give both players moves for ever.
+fn repeating(movers: &[Player]) -> TurnOrder {
+    let last = movers.last().copied().unwrap_or(Player::Second);
+    let fits = |(opening, period): (usize, usize)| {
+        let rest = &movers[opening..];
+        let cycle = &rest[..period];
+        (rest.starts_with(&rest[period..]) && !cycle.iter().all_equal())
+            .then(|| TurnOrder { opening: movers[..opening].to_vec(), cycle: cycle.to_vec() })
+    };
+    // Of two orders with equally many phases, the one with the longer cycle is the more regular.
+    let shapes =
+        (2..=movers.len()).flat_map(|phases| (0..phases - 1).map(move |o| (o, phases - o)));
+    let alternate =
+        || TurnOrder { opening: movers.to_vec(), ..TurnOrder::alternating(last.other()) };
+    shapes.filter_map(fits).next().unwrap_or_else(alternate)
+}
+
+/// The rows of the board, if every cell is named by a column letter and a row number.
+fn rows_by_name(names: &Names) -> Option<Vec<Vec<Option<Cell>>>> {
+    let place = |name: &String| super::catalogue::square(name).filter(|&(x, y)| x < 26 && y < 99);
+    let places: Vec<_> = names.list().iter().map(place).collect::<Option<_>>()?;
+    let (columns, rows): (Vec<_>, Vec<_>) = places.iter().copied().unzip();
+    let mut board = vec![vec![None; columns.iter().max()? + 1]; rows.iter().max()? + 1];
+    for (index, &(column, row)) in places.iter().enumerate() {
+        board[row][column] = Some(Cell::new(index));
+    }
+    places.iter().all_unique().then_some(board)
+}
