@@ -13,6 +13,8 @@ pub mod backend;
 pub mod encode;
 #[cfg(feature = "solve")]
 pub mod engine;
+#[cfg(feature = "solve")]
+pub mod symmetry;
 
 #[cfg(feature = "solve")]
 pub use engine::{Engine, Solution, SolveError, Solver};

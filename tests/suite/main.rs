@@ -7,3 +7,5 @@ mod backend;
 #[cfg(feature = "solve")]
 mod gates;
 mod simulator;
+#[cfg(feature = "solve")]
+mod symmetry;

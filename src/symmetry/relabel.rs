@@ -1,0 +1,128 @@
+//! Maps positions to representatives of their classes, and names the symmetry that does so.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Group;
+use super::chain::{Chain, MAX_GENERATORS};
+use super::pairs::Pairs;
+use crate::certificate::rules::Twins;
+use crate::certificate::{StrategyWriter, SymmetryId, Word};
+use crate::game::{Game, Permutation, Position};
+
+/// The most images of a position that a fast relabelling keeps at one level of a chain.
+const BEAM: usize = 24;
+
+/// One of the few symmetries in which a [`Relabeller`] writes all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Letter(pub(super) u32);
+
+/// Letters to apply one after another.
+pub type Letters = SmallVec<[Letter; 6]>;
+
+/// Maps a position to a symmetric one, nearly always the same for a whole class of positions.
+///
+/// The result is a true image of the position, so a class with two forms costs only time. Letters keep
+/// the order within each class of twins and never sort one: for the whole group, apply
+/// [`Twins::sorted`] first and declare the twins in the strategy's plan.
+#[derive(Debug)]
+pub struct Relabeller<const W: usize>(Method<W>);
+
+#[derive(Debug)]
+enum Method<const W: usize> {
+    Identity,
+    Pairs(Box<Pairs<W>>),
+    Chain(Chain<W>),
+}
+
+impl<const W: usize> Relabeller<W> {
+    /// The fastest relabeller for `group`.
+    pub fn new(group: &Group) -> Self {
+        if let Some(pairs) = Pairs::recover(group) {
+            return Self(Method::Pairs(Box::new(pairs)));
+        }
+        let chain = Chain::new(group, MAX_GENERATORS, BEAM);
+        Self(if chain.is_trivial() { Method::Identity } else { Method::Chain(chain) })
+    }
+
+    /// The representative of `position`.
+    #[inline]
+    pub fn relabel(&self, position: &Position<W>) -> Position<W> {
+        self.run(position, None)
+    }
+
+    /// The representative of `position`, and the letters that map the position to it.
+    pub fn relabel_with_letters(&self, position: &Position<W>) -> (Position<W>, Letters) {
+        let mut letters = Letters::new();
+        (self.run(position, Some(&mut letters)), letters)
+    }
+
+    /// The symmetry that one of this relabeller's letters stands for.
+    pub fn permutation(&self, letter: Letter) -> Permutation {
+        match &self.0 {
+            Method::Identity => unreachable!("the trivial group has no letters"),
+            Method::Pairs(pairs) => pairs.permutation(letter),
+            Method::Chain(chain) => chain.permutation(letter).clone(),
+        }
+    }
+
+    /// The image of `position` under `letters`.
+    pub fn apply(&self, position: &Position<W>, letters: &[Letter]) -> Position<W> {
+        letters.iter().fold(*position, |position, &letter| {
+            let permutation = self.permutation(letter);
+            position.map(|held| permutation.apply(held))
+        })
+    }
+
+    #[inline]
+    fn run(&self, position: &Position<W>, letters: Option<&mut Letters>) -> Position<W> {
+        match &self.0 {
+            Method::Identity => *position,
+            Method::Pairs(pairs) => pairs.relabel(position, letters),
+            Method::Chain(chain) => chain.relabel(position, letters),
+        }
+    }
+}
+
+/// Writes each letter of one relabeller into one strategy when it is first used.
+#[derive(Debug, Default)]
+pub struct SymmetryTable(FxHashMap<Letter, SymmetryId>);
+
+impl SymmetryTable {
+    /// The word that a link needs for `letters`.
+    pub fn word<const W: usize>(
+        &mut self,
+        letters: &[Letter],
+        relabeller: &Relabeller<W>,
+        writer: &mut StrategyWriter,
+    ) -> Word {
+        let id = |&letter| {
+            *self
+                .0
+                .entry(letter)
+                .or_insert_with(|| writer.symmetry(&relabeller.permutation(letter)))
+        };
+        letters.iter().map(id).collect()
+    }
+}
+
+/// A set of positions up to symmetry, in which each class has exactly one form.
+#[derive(Debug)]
+pub struct Classes<const W: usize> {
+    twins: Twins<W>,
+    chain: Chain<W>,
+    seen: FxHashSet<Position<W>>,
+}
+
+impl<const W: usize> Classes<W> {
+    /// No classes yet, under `group`, which is a group of `game`.
+    pub fn new(game: &Game, group: &Group) -> Self {
+        let twins = Twins::verified(game, &group.twins()).expect("a group's twins are twins");
+        Self { twins, chain: Chain::new(group, usize::MAX, usize::MAX), seen: Default::default() }
+    }
+
+    /// Adds the class of `position`, and says whether it is new.
+    pub fn insert(&mut self, position: &Position<W>) -> bool {
+        self.seen.insert(self.chain.relabel(&self.twins.sorted(position), None))
+    }
+}
