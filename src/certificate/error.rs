@@ -89,4 +89,8 @@ pub enum Flaw {
     BadPairs,
     #[error("the opponent may still win against the blockade")]
     Unblocked,
+    #[error("the symmetry does not swap the free cells in pairs and mirror the prover's cells")]
+    NotAMirror,
+    #[error("the prover may have to open a pair when none is free")]
+    NoFreePair,
 }

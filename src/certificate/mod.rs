@@ -13,7 +13,10 @@ mod write;
 
 pub use check::{Certified, CheckOptions, Size, check};
 pub use error::{CheckError, Flaw, Place};
-pub use node::{Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, SymmetryId, Tactic, Then, Word};
+pub use node::{
+    Action, Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, Step, StepId, SymmetryId, Tactic,
+    Then, Word,
+};
 pub use read::{Reader, Record};
 pub use referee::Referee;
 pub use state::State;

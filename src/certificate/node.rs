@@ -26,6 +26,12 @@ pub(super) mod tag {
     pub const END: usize = 0;
     pub const NODE: usize = 1;
     pub const BLOCKADE: usize = 2;
+    pub const MIRROR: usize = 3;
+    pub const PAIRED: usize = 4;
+
+    pub const TAKE: usize = 0;
+    pub const OPEN: usize = 1;
+    pub const AWAIT: usize = 2;
 }
 
 /// The second line of a certificate.
@@ -153,4 +159,39 @@ pub enum Then {
         /// The pairs within which the prover answers.
         pairs: Vec<[Cell; 2]>,
     },
+    /// The prover answers each move with its image; see [`mirror`](super::rules::mirror).
+    Mirror {
+        /// The symmetry that gives the image.
+        symmetry: SymmetryId,
+    },
+    /// The prover answers within pairs and plays the other cells by steps; see
+    /// [`paired`](super::rules::paired).
+    Paired {
+        /// The play begins at the last step, and each leads to earlier ones.
+        steps: Vec<Step>,
+    },
+}
+
+/// A step, by its place among the steps of its link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StepId(pub u32);
+
+/// One move of a game with pairs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Cells of the core that become pairs before the move, and stay so.
+    pub pairs: Vec<[Cell; 2]>,
+    /// The move.
+    pub action: Action,
+}
+
+/// What a [`Step`] does, and which step follows. That is ignored after a move that ends every play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The prover takes a cell of the core.
+    Take(Cell, StepId),
+    /// The prover takes either cell of any free pair.
+    Open(StepId),
+    /// The opponent moves. Its moves in the core are listed in increasing order.
+    Await(Vec<(Cell, StepId)>),
 }

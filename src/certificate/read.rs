@@ -3,7 +3,10 @@
 use std::io::{BufRead, Read};
 
 use super::node::{MAGIC, tag};
-use super::{CheckError, FORMAT_VERSION, Header, Link, NodeId, State, SymmetryId, Tactic, Then};
+use super::{
+    Action, CheckError, FORMAT_VERSION, Header, Link, NodeId, State, Step, StepId, SymmetryId,
+    Tactic, Then,
+};
 use crate::game::{Cell, CellSet, Claims, PerPlayer, Permutation, Phase, Position, Simulator};
 
 type Result<T> = std::result::Result<T, CheckError>;
@@ -234,9 +237,27 @@ impl Payload<'_> {
                 }
             }
             tag::BLOCKADE => Then::Blockade { pairs: self.pairs()? },
+            tag::MIRROR => Then::Mirror { symmetry: SymmetryId(self.number()? as u32) },
+            tag::PAIRED => Then::Paired { steps: self.list(Self::step)? },
             kind => return malformed(format!("it has a link of the unknown kind {kind}")),
         };
         Ok(Link { moves, then })
+    }
+
+    fn step(&mut self) -> Result<Step> {
+        let next = |p: &mut Self| p.number().map(|place| StepId(place as u32));
+        let pairs = self.pairs()?;
+        let action = match self.number()? {
+            tag::TAKE => Action::Take(self.cell()?, next(self)?),
+            tag::OPEN => Action::Open(next(self)?),
+            tag::AWAIT => {
+                let replies: Vec<_> = self.list(|p| Ok((p.cell()?, next(p)?)))?;
+                require(replies.is_sorted_by(|a, b| a.0 < b.0), "replies are out of order")?;
+                Action::Await(replies)
+            }
+            kind => return malformed(format!("it has a step of the unknown kind {kind}")),
+        };
+        Ok(Step { pairs, action })
     }
 
     fn finish(&self) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Checks one step of a strategy: plays its moves, and asks the rules about what they reach.
 
-use super::rules::{Residual, SpareMoves, Twins, blockade, dominates};
-use super::{Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, Tactic, Then};
+use super::rules::{Residual, SpareMoves, Twins, blockade, dominates, mirror, paired};
+use super::{Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, SymmetryId, Tactic, Then};
 use crate::game::{Cell, CellSet, Permutation, Player, Simulator};
 
 /// A flaw, and the opposing move after which it shows.
@@ -152,15 +152,22 @@ impl<'s, const W: usize> Referee<'s, W> {
             Then::End => Err(Flaw::Unfinished),
             Then::Node { id, .. } if *id >= before => Err(Flaw::ForwardReference),
             Then::Node { id, word } => {
-                for symmetry in word {
-                    let known = self.symmetries.get(symmetry.0 as usize);
-                    let earlier = known.filter(|(_, first_user)| *first_user <= before);
-                    state.permute(&earlier.ok_or(Flaw::ForwardReference)?.0);
+                for &symmetry in word {
+                    state.permute(self.symmetry(symmetry, before)?);
                 }
                 self.covered(state, *id)
             }
             Then::Blockade { pairs } => blockade(self.sim, &self.plan, &state, pairs),
+            Then::Mirror { symmetry } => {
+                mirror(self.sim, &self.plan, &state, self.symmetry(*symmetry, before)?)
+            }
+            Then::Paired { steps } => paired(self.sim, &self.plan, &state, steps),
         }
+    }
+
+    fn symmetry(&self, id: SymmetryId, before: NodeId) -> Result<&Permutation, Flaw> {
+        let earlier = self.symmetries.get(id.0 as usize).filter(|(_, first)| *first <= before);
+        earlier.map(|(permutation, _)| permutation).ok_or(Flaw::ForwardReference)
     }
 
     /// Makes the move on `cell` in a state with moves left. Fails unless every ending that it may

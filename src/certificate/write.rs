@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::node::{MAGIC, tag};
 use super::{
-    Certified, CheckError, CheckOptions, FORMAT_VERSION, Header, Link, NodeId, Plan, State,
-    SymmetryId, Tactic, Then,
+    Action, Certified, CheckError, CheckOptions, FORMAT_VERSION, Header, Link, NodeId, Plan, State,
+    Step, SymmetryId, Tactic, Then,
 };
 use crate::game::{Cell, CellSet, Claim, Claims, Game, Permutation};
 
@@ -122,7 +122,30 @@ impl StrategyWriter {
                 head(tag::BLOCKADE);
                 self.pairs(pairs);
             }
+            Then::Mirror { symmetry } => {
+                head(tag::MIRROR);
+                self.number(symmetry.0 as usize);
+            }
+            Then::Paired { steps } => {
+                head(tag::PAIRED);
+                self.number(steps.len());
+                steps.iter().for_each(|step| self.step(step));
+            }
         }
+    }
+
+    fn step(&mut self, step: &Step) {
+        self.pairs(&step.pairs);
+        let numbers = match &step.action {
+            Action::Take(cell, next) => vec![tag::TAKE, cell.index(), next.0 as usize],
+            Action::Open(next) => vec![tag::OPEN, next.0 as usize],
+            Action::Await(replies) => {
+                let listed =
+                    replies.iter().flat_map(|(cell, next)| [cell.index(), next.0 as usize]);
+                [tag::AWAIT, replies.len()].into_iter().chain(listed).collect()
+            }
+        };
+        numbers.into_iter().for_each(|number| self.number(number));
     }
 }
 

@@ -107,6 +107,12 @@ impl<const W: usize> Evaluator<W> {
         self.rules.iter().any(|rule| rule.holds(held, negated))
     }
 
+    /// Bounds the truth of the alternatives that are not lines, from above if `upper` and else from
+    /// below, on all sets of which `count(cells, upper)` so bounds how many of `cells` they hold.
+    pub fn bound_of_rules(&self, upper: bool, count: &dyn Fn(CellSet<W>, bool) -> usize) -> bool {
+        self.rules.iter().any(|rule| rule.bound(upper, count))
+    }
+
     /// A lower bound on the number of `free` cells that any subset of `held` must gain to meet the
     /// condition.
     pub fn need(&self, held: CellSet<W>, free: CellSet<W>) -> usize {
@@ -163,6 +169,21 @@ impl<const W: usize> Rule<W> {
             }
             Self::Not(part) => !part.holds(negated, held),
             Self::Connects { .. } => self.need(*held, CellSet::EMPTY) == 0,
+        }
+    }
+
+    fn bound(&self, upper: bool, held: &dyn Fn(CellSet<W>, bool) -> usize) -> bool {
+        match self {
+            Self::AtLeast { count, cells, parts } => {
+                let missing = count.saturating_sub(held(*cells, upper));
+                parts.iter().filter(|part| part.bound(upper, held)).take(missing).count() == missing
+            }
+            Self::Not(part) => !part.bound(!upper, held),
+            Self::Connects { neighbours, .. } => {
+                let board = (0..neighbours.len()).map(Cell::new);
+                let cells = board.filter(|&cell| held(CellSet::single(cell), upper) > 0);
+                self.need(cells.collect(), CellSet::EMPTY) == 0
+            }
         }
     }
 

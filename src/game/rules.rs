@@ -11,7 +11,7 @@ use super::{
 };
 
 /// On which cells a player's conditions are tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Claims {
     /// On the cells that the player took.

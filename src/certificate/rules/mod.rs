@@ -1,12 +1,19 @@
-//! The shortcuts that a certificate may take, one a file. `docs/soundness.md` proves each.
+//! The shortcuts that a certificate may take, one a file. `docs/soundness.md` and
+//! `docs/pairings.md` prove them.
 
 mod blockade;
 mod domination;
+mod mirror;
+mod paired;
+mod paired_state;
 mod spare_moves;
 mod twins;
 
 pub use blockade::blockade;
 pub(super) use domination::dominates;
+pub use mirror::{mirror, someone_loses};
+pub use paired::{Paired, paired};
+pub use paired_state::PairedState;
 pub use spare_moves::{Residual, SpareMoves};
 pub use twins::Twins;
 
