@@ -3,6 +3,7 @@
 //! No engine is trusted. Each decides whether one player can force a win and returns the strategy of
 //! whoever is right, and only the checker turns strategies into an answer.
 
+mod search;
 mod solver;
 
 use std::fmt;
@@ -70,7 +71,9 @@ impl Task<'_> {
 impl Engine {
     /// The strategy of whoever is right, and the engine that found it.
     fn decide(self, task: &Task) -> Result<(Strategy, Self), SolveError> {
-        let _ = (task.moves(), task.plan(true), task.budget);
-        Err(Limit::Size(format!("the {self} engine is not built yet")).into())
+        match self {
+            Self::Auto | Self::Search => Ok((search::decide(task)?, Self::Search)),
+            _ => Err(Limit::Size(format!("the {self} engine is not built yet")).into()),
+        }
     }
 }

@@ -141,6 +141,13 @@ impl<const W: usize> CellSet<W> {
         self.iter().next()
     }
 
+    /// The highest cell.
+    #[inline]
+    pub fn last(&self) -> Option<Cell> {
+        let word = self.0.iter().rposition(|&word| word != 0)?;
+        Some(Cell::new(64 * word + self.0[word].ilog2() as usize))
+    }
+
     /// The cells in increasing order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Cell> + use<W> {

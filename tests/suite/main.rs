@@ -5,6 +5,8 @@ mod support;
 #[cfg(feature = "solve")]
 mod backend;
 #[cfg(feature = "solve")]
+mod engines;
+#[cfg(feature = "solve")]
 mod gates;
 mod simulator;
 #[cfg(feature = "solve")]

@@ -23,8 +23,8 @@ pub struct Residual<const W: usize> {
     pub live: CellSet<W>,
     /// The free cells in `live`.
     pub open: CellSet<W>,
-    /// If the number of safe moves outside `live` is odd, the lowest of them.
-    pub spare: Option<Cell>,
+    /// One free cell outside `live` for each safe move there: all but the highest of a blocked bundle.
+    pub spare: CellSet<W>,
 }
 
 impl<const W: usize> SpareMoves<W> {
@@ -48,6 +48,12 @@ impl<const W: usize> SpareMoves<W> {
         applies.then(|| Self { lines: loses.lines().to_vec(), bundle_of })
     }
 
+    /// The bundle that `cell` is in.
+    #[inline]
+    pub fn bundle(&self, cell: Cell) -> &CellSet<W> {
+        &self.bundle_of[cell.index()]
+    }
+
     /// The residual of a state that is one undecided position, played to the end.
     #[inline]
     pub fn residual(&self, state: &State<W>) -> Option<Residual<W>> {
@@ -65,15 +71,11 @@ impl<const W: usize> SpareMoves<W> {
         // The last free cell of a blocked bundle is not a safe move.
         let mut spare = state.free - live;
         for cell in (blocked & state.free).iter() {
-            if (self.bundle_of[cell.index()] & state.free).iter().last() == Some(cell) {
+            if (self.bundle_of[cell.index()] & state.free).last() == Some(cell) {
                 spare.remove(cell);
             }
         }
-        Some(Residual {
-            live,
-            open: live & state.free,
-            spare: spare.first().filter(|_| spare.len() % 2 == 1),
-        })
+        Some(Residual { live, open: live & state.free, spare })
     }
 }
 
@@ -81,13 +83,14 @@ impl<const W: usize> Residual<W> {
     /// Whether the player to move wins both positions or neither.
     #[inline]
     pub fn plays_like(&self, other: &Self) -> bool {
-        (self.live, self.open, self.spare.is_some())
-            == (other.live, other.open, other.spare.is_some())
+        (self.live, self.open, self.spare.len() % 2)
+            == (other.live, other.open, other.spare.len() % 2)
     }
 
     /// The player to move loses if each of these moves loses.
     #[inline]
     pub fn moves_to_answer(&self) -> CellSet<W> {
-        self.spare.map_or(self.open, |cell| self.open.with(cell))
+        let odd_one = self.spare.first().filter(|_| self.spare.len() % 2 == 1);
+        odd_one.map_or(self.open, |cell| self.open.with(cell))
     }
 }

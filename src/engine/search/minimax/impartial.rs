@@ -1,0 +1,92 @@
+//! The positions of a shared avoidance game, reduced to their live lines.
+//!
+//! A spot's form has the taken cells of the live lines in the first place and their free cells in the
+//! second. [`SpareMoves`] says why nothing else matters; here it is kept up move by move.
+
+use smallvec::SmallVec;
+
+use super::{Child, Settled, Space, Spot};
+use crate::certificate::State;
+use crate::certificate::rules::{SpareMoves, Twins};
+use crate::engine::Task;
+use crate::engine::search::Clock;
+use crate::engine::search::table::Key;
+use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
+
+pub struct Impartial<'a, const W: usize> {
+    sim: &'a Simulator<'a, W>,
+    twins: Twins<W>,
+    rule: SpareMoves<W>,
+}
+
+impl<'a, const W: usize> Impartial<'a, W> {
+    /// The reduced game, if the task is about the whole of a game that allows it.
+    pub fn new(task: &Task, sim: &'a Simulator<'a, W>, twins: &Twins<W>) -> Option<Self> {
+        let rule =
+            SpareMoves::new(sim, twins).filter(|_| task.moves() == task.game.free_count())?;
+        Some(Self { sim, twins: twins.clone(), rule })
+    }
+
+    /// The spot after `cell` completes its bundle, given the `live` lines before.
+    #[inline]
+    fn complete(&self, spot: &mut Spot<W>, cell: Cell, live: &[CellSet<W>]) {
+        let [taken, open] = spot.form.held.0;
+        let (mut blocked, mut unsafe_cells) = (CellSet::EMPTY, CellSet::EMPTY);
+        for line in live.iter().filter(|line| line.contains(cell)) {
+            let rest = *line & open;
+            let last = rest.last().expect("a live line lacks two bundles");
+            if rest.is_subset(self.rule.bundle(last)) {
+                blocked |= rest;
+                unsafe_cells.insert(last);
+            }
+        }
+        if !blocked.is_empty() {
+            let keep =
+                |cells, &line: &CellSet<W>| if line.meets(&blocked) { cells } else { cells | line };
+            let still_live = live.iter().fold(CellSet::EMPTY, keep);
+            spot.spare |= open - still_live - unsafe_cells;
+            spot.form.held = PerPlayer([taken & still_live, open & still_live]);
+        }
+    }
+}
+
+impl<const W: usize> Space<W> for Impartial<'_, W> {
+    fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W> {
+        let state = State::of(self.sim, position, clock.phase, usize::MAX);
+        let residual = self.rule.residual(&state).expect("the position is undecided");
+        let form = Position { held: PerPlayer([residual.live - residual.open, residual.open]) };
+        Spot { position: *position, clock, form: self.twins.sorted(&form), spare: residual.spare }
+    }
+
+    fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        let [taken, open] = spot.form.held.0;
+        let lines = self.sim.loses[Player::First].lines().iter().copied();
+        let live: SmallVec<[_; 128]> =
+            lines.filter(|line| line.is_subset(&(taken | open))).collect();
+        let mut next = Spot { clock: spot.clock.next(self.sim), ..*spot };
+        let mut add = |cell: Cell, mut spot: Spot<W>, rank: usize| {
+            // The start position may have its twins in another order than the form has.
+            let cell =
+                (*self.rule.bundle(cell) - spot.position.taken()).first().expect("a free twin");
+            spot.position.held[Player::First].insert(cell);
+            children.push(Child { cell, spot, rank: rank as i32, key: Key::default() });
+        };
+        let mut untried = open;
+        while let Some(cell) = untried.first() {
+            let bundle = *self.rule.bundle(cell);
+            untried -= bundle;
+            let mut child = next;
+            child.form.held = PerPlayer([taken.with(cell), open.without(cell)]);
+            if !child.form.held.0[1].meets(&bundle) {
+                self.complete(&mut child, cell, &live);
+            }
+            // A small game is quick to settle, whichever way it goes.
+            add(cell, child, child.form.held.0[1].len());
+        }
+        if let Some(cell) = spot.spare.first().filter(|_| spot.spare.len() % 2 == 1) {
+            next.spare.remove(cell);
+            add(cell, next, open.len());
+        }
+        None
+    }
+}

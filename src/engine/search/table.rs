@@ -1,0 +1,164 @@
+//! The transposition table: results by a 64-bit hash, shared between threads without locks.
+//!
+//! Two positions with one hash would give a strategy that the checker rejects, never a wrong answer.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::game::Position;
+use crate::limits::Budget;
+
+/// A small game should not pay for a large table.
+const FIRST_INDEX_BITS: u32 = 10;
+/// An entry has the hash without its top bits, which its place gives, and the result in their stead.
+const RESULT_BITS: u32 = 7;
+const RESULT_MASK: u64 = (1 << RESULT_BITS) - 1;
+
+/// The hash of a position and of whatever else determines its result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub u64);
+
+impl Key {
+    #[inline]
+    pub fn of<const W: usize>(position: &Position<W>, extra: u64) -> Self {
+        let words = position.held.0.iter().flat_map(|held| held.0);
+        Self(words.fold(mix(extra ^ 0x243f_6a88_85a3_08d3), |hash, word| mix(hash ^ word)))
+    }
+}
+
+/// A bijection that lets every bit affect every other.
+#[inline]
+pub fn mix(word: u64) -> u64 {
+    let word = (word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word ^ word >> 32
+}
+
+/// What is known of a position.
+#[derive(Clone, Copy, Debug)]
+pub struct Known {
+    pub mover_succeeds: bool,
+    /// The logarithm of the work that it took, from 1 to 63. Cheap results are forgotten first.
+    pub effort: u8,
+}
+
+impl Known {
+    pub fn new(mover_succeeds: bool, positions: u64) -> Self {
+        Self { mover_succeeds, effort: (positions.max(1).ilog2() + 1).min(63) as u8 }
+    }
+}
+
+/// One cache line of entries, filled from the front. An empty entry is 0.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([AtomicU64; 8]);
+
+pub struct Table {
+    buckets: Vec<Bucket>,
+    index_bits: u32,
+    /// How many entries may be added before the table asks to grow.
+    room: AtomicU64,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        Self::with_bits(FIRST_INDEX_BITS)
+    }
+
+    fn with_bits(index_bits: u32) -> Self {
+        let buckets = std::iter::repeat_with(Bucket::default).take(1 << index_bits).collect();
+        Self { buckets, index_bits, room: AtomicU64::new(4 << index_bits) }
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &[AtomicU64; 8] {
+        &self.buckets[(key.0 >> (64 - self.index_bits)) as usize].0
+    }
+
+    /// Starts to load the entries for `key`, so that several loads can overlap.
+    #[inline]
+    pub fn touch(&self, key: Key) {
+        std::hint::black_box(self.bucket(key)[0].load(Relaxed));
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key) -> Option<Known> {
+        let mut entries =
+            self.bucket(key).iter().map(|entry| entry.load(Relaxed)).take_while(|&e| e != 0);
+        let entry = entries.find(|entry| entry & !RESULT_MASK == key.0 << RESULT_BITS)?;
+        Some(Known { mover_succeeds: entry & 1 == 1, effort: (entry & RESULT_MASK) as u8 >> 1 })
+    }
+
+    #[inline]
+    pub fn insert(&self, key: Key, known: Known) {
+        self.put(key, u64::from(known.effort) << 1 | u64::from(known.mover_succeeds));
+    }
+
+    #[inline]
+    fn put(&self, key: Key, result: u64) {
+        let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
+            entry if entry & !RESULT_MASK == key.0 << RESULT_BITS => 0,
+            entry => entry & RESULT_MASK,
+        };
+        let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has entries");
+        slot.store(key.0 << RESULT_BITS | result, Relaxed);
+    }
+
+    /// Counts new entries, and says whether the table would now like to [`grow`](Self::grow).
+    pub fn note_added(&self, entries: u64) -> bool {
+        let less = |room: u64| Some(room.saturating_sub(entries));
+        self.room.fetch_update(Relaxed, Relaxed, less).is_ok_and(|room| room <= entries)
+    }
+
+    /// Makes room, if memory allows. Otherwise the table goes on at its size, forgetting as it must.
+    pub fn grow(&mut self, budget: &Budget) {
+        // The proof needs memory too.
+        let fits =
+            |bits: &u32| (size_of::<Bucket>() as u64) << bits <= budget.spare_memory() / 3 * 2;
+        let Some(bits) = [self.index_bits + 2, self.index_bits + 1].into_iter().find(fits) else {
+            *self.room.get_mut() = u64::MAX;
+            return;
+        };
+        let old = std::mem::replace(self, Self::with_bits(bits));
+        let mut entries = 0;
+        for (index, bucket) in old.buckets.iter().enumerate() {
+            let top = ((index as u64) << (64 - old.index_bits)) & !(u64::MAX >> RESULT_BITS);
+            for entry in
+                bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&entry| entry != 0)
+            {
+                self.put(Key(top | entry >> RESULT_BITS), entry & RESULT_MASK);
+                entries += 1;
+            }
+        }
+        self.note_added(entries);
+        log::debug!(
+            "the table has {entries} entries in {} KiB",
+            (size_of::<Bucket>() << bits) >> 10
+        );
+    }
+}
+
+/// The positions that threads are working on, so that others can do something else first.
+pub struct Busy(Vec<AtomicU64>);
+
+impl Busy {
+    pub fn new() -> Self {
+        Self(std::iter::repeat_with(AtomicU64::default).take(1 << 10).collect())
+    }
+
+    fn slot(&self, key: Key) -> &AtomicU64 {
+        &self.0[key.0 as usize % self.0.len()]
+    }
+
+    pub fn contains(&self, key: Key) -> bool {
+        self.slot(key).load(Relaxed) == key.0
+    }
+
+    /// Runs `work` with `key` marked.
+    #[inline]
+    pub fn during<T>(&self, key: Key, work: impl FnOnce() -> T) -> T {
+        self.slot(key).store(key.0, Relaxed);
+        let result = work();
+        self.slot(key).store(0, Relaxed);
+        result
+    }
+}
