@@ -4,6 +4,7 @@ mod support;
 
 #[cfg(feature = "solve")]
 mod backend;
+mod checker;
 #[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]

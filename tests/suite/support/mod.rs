@@ -1,5 +1,6 @@
 //! What several groups of tests share.
 
+pub mod forger;
 pub mod naive;
 #[cfg(feature = "solve")]
 pub mod outside;

@@ -79,6 +79,28 @@ pub fn wins(rules: &Rules, player: Player, depth: Option<usize>) -> bool {
     }
 }
 
+/// Can `player` force a win within `moves` moves from an undecided `board`, before move `ply`?
+pub fn wins_from(rules: &Rules, player: Player, board: &Board, ply: usize, moves: usize) -> bool {
+    Search { rules, player, depth: Some(ply + moves), memo: HashMap::new() }.wins(board, ply)
+}
+
+/// Whether play can go on from `board`. A shared line that counts for one player only does not stop
+/// the other.
+pub fn is_undecided(rules: &Rules, board: &Board) -> bool {
+    let may_linger = rules.claims == Claims::Shared && !rules.has_equal_conditions();
+    let unmet = Player::BOTH.iter().all(|&player| by_conditions(rules, board, player).is_none());
+    board.contains(&None) && (may_linger || unmet)
+}
+
+/// Whether `claim` is true.
+pub fn confirms(rules: &Rules, claim: Claim) -> bool {
+    let question = match claim {
+        Claim::Outcome(_) => Question::Outcome,
+        Claim::Wins { player, depth, .. } => Question::Wins { player, depth },
+    };
+    answer(rules, question) == claim
+}
+
 pub fn answer(rules: &Rules, question: Question) -> Claim {
     match question {
         Question::Wins { player, depth } => {

@@ -1,0 +1,6 @@
+//! The checker accepts what is proved, and nothing that is false.
+
+mod forgeries;
+mod malformed;
+mod rejections;
+mod sketch;
