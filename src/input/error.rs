@@ -67,7 +67,10 @@ impl Fault {
 
     /// The error in `source`, whose contents are `text`. An empty text has no places.
     pub fn within(self, source: &str, text: &str) -> InputError {
-        let before = self.offset.filter(|_| !text.is_empty()).and_then(|end| text.get(..end));
+        let before = self
+            .offset
+            .filter(|_| !text.is_empty())
+            .map(|end| &text[..text.floor_char_boundary(end)]);
         let place = before.map(|before| {
             let in_row = before.rsplit(['\n', '\r']).next().unwrap_or_default();
             let ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();

@@ -1,6 +1,7 @@
 //! The four goals, which turn lines into rules.
 
 use super::error::{Fault, Result};
+use super::words::Word;
 use crate::game::{Claims, Condition, Outcome, PerPlayer, Player, Rules};
 
 /// What completing a line does.
@@ -22,10 +23,16 @@ pub(super) const GOALS: [(&str, Goal); 4] = [
     ("maker-breaker", Goal::MakerBreaker),
     ("avoider-enforcer", Goal::AvoiderEnforcer),
 ];
-pub(super) const CLAIMS: [(&str, Claims); 2] =
-    [("owned", Claims::Owned), ("shared", Claims::Shared)];
 pub(super) const PLAYERS: [(&str, Player); 2] =
     [("first", Player::First), ("second", Player::Second)];
+
+pub(super) const OUTCOMES: [(&str, Outcome); 3] =
+    [("first", Outcome::First), ("second", Outcome::Second), ("draw", Outcome::Draw)];
+
+/// Reads `owned` or `shared`.
+pub(super) fn claims(word: Word) -> Result<Claims> {
+    word.keyword("kind of claims", &[("owned", Claims::Owned), ("shared", Claims::Shared)])
+}
 
 /// The keyword for `value` among `choices`.
 pub(super) fn keyword<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {

@@ -83,6 +83,10 @@ impl Lines {
         Ok(())
     }
 
+    pub fn contains(&self, line: &Line) -> bool {
+        self.lines.contains(line)
+    }
+
     /// The lines, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Line> + Clone {
         self.lines.iter()

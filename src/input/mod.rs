@@ -1,25 +1,34 @@
 //! Reads games: catalogue names, TOML files, `.pg` files and plain lists of lines.
+//!
+//! `docs/games.md` describes each form.
 
 pub mod catalogue;
+mod compare;
+mod cycles;
 mod error;
 mod goal;
 mod lines;
 mod names;
 mod pg;
+mod plain;
 mod play;
 mod toml;
 mod words;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+pub use self::toml::to_toml;
+pub use compare::difference;
 pub use error::InputError;
 pub use goal::Goal;
 pub use lines::{MAX_LINES, MAX_MENTIONS};
 
-use crate::game::{Game, Labels, Layout, Question, Rules};
+use crate::game::{Claims, Game, Labels, Layout, Permutation, Question, Rules};
 use error::{Fault, Result};
+use names::Names;
+use words::Word;
 
 /// The largest game file, in bytes.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -33,35 +42,138 @@ pub struct Loaded {
     pub question: Option<Question>,
 }
 
+/// What a plain list of lines leaves unsaid. Every other source says this itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
+pub struct ListOptions {
+    /// For a plain list of lines: what completing one does
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    #[arg(value_name = "achieve|avoid|maker-breaker|avoider-enforcer")]
+    pub goal: Option<Goal>,
+    /// For a plain list of lines: whether taken cells have an owner [default: owned]
+    #[arg(long, value_name = "owned|shared", value_parser = claims)]
+    pub claims: Option<Claims>,
+    /// For a plain list of lines: a number, a range such as 0..8, or names [default: those in lines]
+    #[arg(long)]
+    pub cells: Option<String>,
+}
+
+fn claims(word: &str) -> Result<Claims, InputError> {
+    goal::claims(Word::new(word)).map_err(|fault| fault.within("--claims", ""))
+}
+
+/// The kinds of game file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A game file in TOML.
+    Toml,
+    /// A `.pg` file.
+    Pg,
+    /// A plain list of lines.
+    Lines,
+}
+
+impl Format {
+    /// The format by a file's extension, or else by a row that only one format has.
+    fn of(path: &Path, text: &str) -> Self {
+        let by_name = path.extension().and_then(|extension| {
+            let formats = [("toml", Self::Toml), ("pg", Self::Pg)];
+            formats.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name))
+        });
+        let by_row = |row: Word| {
+            let before = |end| row.text.split_once(end).map_or(row.text, |(start, _)| start);
+            let is_toml = row.text.contains('=') && words::same_keyword(before('='), "cells");
+            let is_pg = before('%').trim().eq_ignore_ascii_case("#blackturns");
+            is_toml.then_some(Self::Toml).or(is_pg.then_some(Self::Pg))
+        };
+        let by_rows = || Word::new(text).rows(&[]).find_map(by_row);
+        by_name.map(|(_, format)| format).or_else(by_rows).unwrap_or(Self::Lines)
+    }
+}
+
 /// Loads the game that `source` names: a file, or a catalogue name such as `circle:n=13`.
 pub fn load(source: &str) -> Result<Loaded, InputError> {
-    let path = Path::new(source);
-    let mut loaded = if !path.is_file() {
-        let game = catalogue::build(source).map_err(|fault| fault.within(source, ""))?;
-        Loaded { game, question: None }
-    } else {
-        let text = read(path).map_err(|fault| fault.within(source, ""))?;
-        let loaded = if source.ends_with(".pg") {
-            pg::parse(&text)
-        } else {
-            toml::parse(&text).map(|game| Loaded { game, question: None })
-        };
-        loaded.map_err(|fault| fault.within(source, &text))?
-    };
-    loaded.game.labels.title = source.into();
+    load_with(source, &ListOptions::default())
+}
+
+/// As [`load`], for a source that may be a plain list of lines.
+///
+/// A file whose name could be a catalogue name, such as `sim`, is reached as `./sim`.
+pub fn load_with(source: &str, options: &ListOptions) -> Result<Loaded, InputError> {
+    let (path, unplaced) = (Path::new(source), |fault: Fault| fault.within(source, ""));
+    if catalogue::has_family(source) && !(path.extension().is_some() && path.is_file()) {
+        refuse(options).map_err(unplaced)?;
+        let mut game = catalogue::build(source).map_err(unplaced)?;
+        game.labels.title = source.into();
+        return Ok(Loaded { game, question: None });
+    }
+    let text = read(source).map_err(unplaced)?;
+    let mut loaded = parse(&text, Format::of(path, &text), options)
+        .map_err(|error| InputError { source: source.into(), ..error })?;
+    if loaded.game.labels.title.is_empty() {
+        // The folder would say more about the author's machine than about the game.
+        loaded.game.labels.title = path.file_name().unwrap_or_default().display().to_string();
+    }
     Ok(loaded)
 }
 
-fn read(path: &Path) -> Result<String> {
+/// Reads the contents of a game file.
+pub fn parse(text: &str, format: Format, options: &ListOptions) -> Result<Loaded, InputError> {
+    let unasked = |game| Loaded { game, question: None };
+    let loaded = match format {
+        Format::Toml => refuse(options).and_then(|()| toml::parse(text)).map(unasked),
+        Format::Pg => refuse(options).and_then(|()| pg::parse(text)),
+        Format::Lines => plain::parse(text, options).map(unasked),
+    };
+    loaded.map_err(|fault| fault.within("game", text))
+}
+
+/// Reads permutations of `cells` in GAP's cycle notation, such as `(1,2,3)(4,5), (1,2)`.
+pub fn permutations(text: &str, cells: &[String]) -> Result<Vec<Permutation>, InputError> {
+    let generators = cycles::parse(Word::new(text), &Names::of(cells.to_vec()));
+    generators.map_err(|fault| fault.within("the group", ""))
+}
+
+impl Loaded {
+    /// The game that starts after `moves`, which are cell names between commas or spaces. A
+    /// question's depth counts those moves as played.
+    pub fn after(self, moves: &str) -> Result<Self, InputError> {
+        let unplaced = |fault: Fault| fault.within("--moves", "");
+        let names = Names::of(self.game.rules().cells.clone());
+        let moves = names.split(Word::new(moves));
+        let mut question = self.question;
+        if let Some(Question::Wins { depth: Some(depth), .. }) = &mut question {
+            let too_many = || unplaced(Fault::new(format!("the file lists only {depth} times")));
+            *depth = depth.checked_sub(moves.len()).ok_or_else(too_many)?;
+        }
+        Ok(Self { game: play::after(self.game, &names, &moves).map_err(unplaced)?, question })
+    }
+}
+
+/// Refuses options that would otherwise be ignored.
+fn refuse(options: &ListOptions) -> Result<()> {
+    if *options == ListOptions::default() {
+        return Ok(());
+    }
+    Err(Fault::new(
+        "--goal, --claims and --cells are for plain lists of lines; a game file states them \
+         itself, and a catalogue name takes parameters such as goal=avoid",
+    ))
+}
+
+fn read(source: &str) -> Result<String> {
     let mut bytes = vec![];
-    File::open(path)
+    File::open(source)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Fault::new(format!("cannot be read: {error}")))?;
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => catalogue::not_found(source),
+            _ => Fault::new(format!("cannot be read: {error}")),
+        })?;
+    if bytes.starts_with(b"gamecert certificate ") {
+        return Err(Fault::new("this is a certificate, which `gamecert check` reads, not a game"));
+    }
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Fault::new(format!(
-            "a game file may have at most {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Fault::new(format!("a game file may have at most {limit} MiB")));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -20,8 +20,30 @@ impl Names {
         Self { list, cells }
     }
 
-    /// Adds a cell.
-    pub fn declare(&mut self, name: Word) -> Result<Cell> {
+    /// The cells that a user lists.
+    pub fn declared<'t>(list: impl IntoIterator<Item = Word<'t>>) -> Result<Self> {
+        let mut names = Self::default();
+        list.into_iter().try_for_each(|name| names.declare(name))?;
+        Ok(names)
+    }
+
+    /// Reads a number of cells, a range such as `0..8` that includes both ends, or a list of names.
+    pub fn parse(text: Word) -> Result<Self> {
+        if text.names().count() > 1 && !text.text.contains("..") {
+            return Self::declared(text.names());
+        }
+        Ok(Self::of(match text.text.split_once("..") {
+            None => numbered(1, text.number("the number of cells", 1..=MAX_CELLS)?),
+            Some((first, last)) => {
+                let first = text.part(first).number("the first cell", 0..=u16::MAX.into())?;
+                let last =
+                    text.part(last).number("the last cell", first..=first + MAX_CELLS - 1)?;
+                numbered(first, last - first + 1)
+            }
+        }))
+    }
+
+    fn declare(&mut self, name: Word) -> Result<()> {
         if self.list.len() == MAX_CELLS {
             return Err(name.fault(format!("a game may have at most {MAX_CELLS} cells")));
         }
@@ -37,7 +59,7 @@ impl Names {
             return Err(name.fault(format!("two cells are named {}", quote(name.text))));
         }
         self.list.push(name.text.into());
-        Ok(cell)
+        Ok(())
     }
 
     /// The cell called `name`, if there is one.
@@ -55,23 +77,29 @@ impl Names {
         names.into_iter().map(|name| self.cell(name)).collect()
     }
 
+    /// The names in `text`, which is one name if a cell is called just that.
+    pub fn split<'t>(&self, text: Word<'t>) -> Vec<Word<'t>> {
+        if self.get(text.text).is_some() { vec![text] } else { text.names().collect() }
+    }
+
     /// All names, in the order of the cells.
     pub fn list(&self) -> &[String] {
         &self.list
     }
 
     fn unknown(&self, name: Word) -> Fault {
-        let (count, text) = (self.list.len(), quote(name.text));
-        if self.list != numbered(1, count) {
-            return Fault::unknown("cell", name.text, self.list.iter().map(String::as_str))
-                .at(name.offset);
-        }
-        let hint = if name.text == "0" {
-            format!(". In a game file, cells = \"0..{}\" gives 0-based numbering", count - 1)
-        } else {
-            String::new()
+        let count = self.list.len();
+        let first = self.list.first().and_then(|first| first.parse::<u16>().ok()).map(usize::from);
+        let Some(first) = first.filter(|&first| self.list == numbered(first, count)) else {
+            let valid = self.list.iter().map(String::as_str);
+            return Fault::unknown("cell", name.text, valid).at(name.offset);
         };
-        name.fault(format!("unknown cell {text}; the cells are numbered 1 to {count}{hint}"))
+        let hint = match (first, name.text) {
+            (1, "0") => format!("; for 0-based numbering, give the cells as \"0..{}\"", count - 1),
+            _ => String::new(),
+        };
+        let (text, last) = (quote(name.text), first + count - 1);
+        name.fault(format!("unknown cell {text}: the cells are numbered {first} to {last}{hint}"))
     }
 }
 

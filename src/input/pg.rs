@@ -134,8 +134,7 @@ impl<'t> Sections<'t> {
 /// Reads the game, and Black's question.
 pub(super) fn parse(text: &str) -> Result<Loaded> {
     let sections = Sections::read(text)?;
-    let mut names = Names::default();
-    sections.words(Section::Positions).try_for_each(|name| names.declare(name).map(drop))?;
+    let names = Names::declared(sections.words(Section::Positions))?;
     let cells = |section| names.cells(sections.words(section));
     let start = [cells(Section::BlackInitials)?, cells(Section::WhiteInitials)?];
     let is_black = sections.black_turns()?;

@@ -4,9 +4,12 @@ use std::iter::repeat_n;
 
 use itertools::Itertools;
 
-use super::error::Result;
+use super::error::{Fault, Result, quote};
+use super::names::Names;
 use super::words::Word;
-use crate::game::{MAX_CELLS, PerPlayer, Player, TurnOrder};
+use crate::game::{
+    Game, MAX_CELLS, Outcome, PerPlayer, Phase, Player, Rules, Simulator, TurnOrder,
+};
 
 /// The most cells in one turn.
 const LONGEST_TURN: usize = MAX_CELLS / 2;
@@ -36,4 +39,58 @@ pub(super) fn turn_order(
         opening: vec![starter; opening.unwrap_or(sizes[starter])],
         cycle: turns.into_iter().flatten().collect(),
     }
+}
+
+/// What is left of `order` after `played` moves.
+pub(super) fn order_after(order: &TurnOrder, played: usize) -> TurnOrder {
+    let mut movers = order.movers(order.phase_after(played));
+    let opening = movers.by_ref().take(order.opening.len().saturating_sub(played)).collect();
+    TurnOrder { opening, cycle: movers.take(order.cycle.len()).collect() }
+}
+
+/// The game whose start position is the one that `moves` reach.
+pub(super) fn after(game: Game, names: &Names, moves: &[Word]) -> Result<Game> {
+    let Some(last) = moves.last() else { return Ok(game) };
+    let mut rules = Rules { first_moves: None, ..game.rules().clone() };
+    let ending = crate::with_width!(game.cell_count(), W => play(&Simulator::<W>::new(&game), names, moves, &mut rules)?);
+    rules.turns = order_after(&rules.turns, moves.len());
+    // Shared cells do not show who completed a line, so a start position cannot always record it.
+    let Some(mut reached) = Game::new(rules).ok().filter(|game| game.start_outcome() == ending)
+    else {
+        let cause = match ending.and_then(Outcome::winner) {
+            Some(winner) => format!("ends the game, which the {winner} player wins"),
+            None => "leaves a shared line complete".into(),
+        };
+        return Err(last
+            .fault(format!("the move {} {cause}, and no game can start there", quote(last.text))));
+    };
+    reached.labels = game.labels;
+    Ok(reached)
+}
+
+/// Adds the cells of legal `moves` to the start position of `rules`, and says how they end the game.
+fn play<const W: usize>(
+    sim: &Simulator<W>,
+    names: &Names,
+    moves: &[Word],
+    rules: &mut Rules,
+) -> Result<Option<Outcome>> {
+    let (mut position, mut ending, mut allowed) =
+        (sim.start(), sim.game.start_outcome(), sim.first_moves());
+    for ((number, &name), mover) in (1..).zip(moves).zip(sim.game.rules().turns.movers(Phase(0))) {
+        let cell = names.cell(name)?;
+        let illegal =
+            |why| -> Fault { name.fault(format!("move {number}, {}, {why}", quote(name.text))) };
+        if ending.is_some() {
+            return Err(illegal("comes after the end of the game"));
+        } else if position.taken().contains(cell) {
+            return Err(illegal("takes a cell that is not free"));
+        } else if !allowed.contains(cell) {
+            return Err(illegal("is not one of the allowed first moves"));
+        }
+        ending = sim.play(&mut position, mover, cell);
+        allowed = sim.board;
+        rules.start[mover].push(cell);
+    }
+    Ok(ending)
 }

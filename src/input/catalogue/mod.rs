@@ -8,8 +8,8 @@ mod shapes;
 
 pub(super) use grids::square;
 
-use super::error::{Fault, Result};
-use super::goal::{CLAIMS, GOALS, PLAYERS};
+use super::error::{Fault, Result, nearest};
+use super::goal::{self, GOALS, PLAYERS};
 use super::play;
 use super::words::{Word, same_keyword};
 use crate::game::{Condition, Game, Layout, MAX_CELLS};
@@ -148,15 +148,30 @@ fn family(name: &str) -> Option<&'static Family> {
     FAMILIES.iter().find(|family| same_keyword(family.name, split(name).0))
 }
 
+/// Whether `name` begins with the name of a family.
+pub(super) fn has_family(name: &str) -> bool {
+    family(name).is_some()
+}
+
+/// Explains that `name` is neither a file nor in the catalogue.
+pub(super) fn not_found(name: &str) -> Fault {
+    let families = FAMILIES.iter().map(|family| family.name).collect::<Vec<_>>();
+    let (family, _) = split(name);
+    Fault::new(match nearest(family, &families) {
+        _ if family.contains(['/', '\\', '.']) => "no such file".into(),
+        Some(meant) => format!("no such file or catalogue name; did you mean {meant:?}?"),
+        None => {
+            format!("no such file or catalogue name; the catalogue has {}", families.join(", "))
+        }
+    })
+}
+
 /// The game called `name`.
 pub(super) fn build(name: &str) -> Result<Game> {
-    let (family_name, given) = split(name);
-    let unknown =
-        || Fault::unknown("family of games", family_name, FAMILIES.iter().map(|f| f.name));
-    let family = family(name).ok_or_else(unknown)?;
-    let parameters = Parameters::new(family, given)?;
+    let family = family(name).ok_or_else(|| not_found(name))?;
+    let parameters = Parameters::new(family, split(name).1)?;
     let goal = parameters.get("goal").keyword("goal", &GOALS)?;
-    let claims = parameters.get("claims").keyword("kind of claims", &CLAIMS)?;
+    let claims = goal::claims(parameters.get("claims"))?;
     let turns = play::turn_order(
         play::turn_sizes(parameters.get("turns"))?,
         parameters.get("starts").keyword("player", &PLAYERS)?,
