@@ -3,6 +3,7 @@
 //! No engine is trusted. Each decides whether one player can force a win and returns the strategy of
 //! whoever is right, and only the checker turns strategies into an answer.
 
+pub mod sat;
 mod search;
 mod solver;
 
@@ -73,6 +74,7 @@ impl Engine {
     fn decide(self, task: &Task) -> Result<(Strategy, Self), SolveError> {
         match self {
             Self::Auto | Self::Search => Ok((search::decide(task)?, Self::Search)),
+            Self::Sat => Ok((sat::decide(task)?, self)),
             _ => Err(Limit::Size(format!("the {self} engine is not built yet")).into()),
         }
     }

@@ -18,3 +18,8 @@ pub fn agrees_with_the_naive_solver(engine: Engine, count: u64, max_cells: usize
 fn search() {
     agrees_with_the_naive_solver(Engine::Search, 6000, 10);
 }
+
+#[test]
+fn sat() {
+    agrees_with_the_naive_solver(Engine::Sat, 2000, 8);
+}

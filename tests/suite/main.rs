@@ -11,4 +11,6 @@ mod engines;
 mod gates;
 mod simulator;
 #[cfg(feature = "solve")]
+mod strategy_instance;
+#[cfg(feature = "solve")]
 mod symmetry;
