@@ -1,4 +1,26 @@
 //! Says who wins a two-player positional game, and proves it.
+//!
+//! [`input`] reads a game, a `Solver` answers a question about it, and the answer comes with a
+//! certificate that [`certificate::check`] verifies without any solver.
+//!
+//! ```
+//! # #[cfg(feature = "solve")] {
+//! use gamecert::certificate::{self, CheckOptions};
+//! use gamecert::game::{Claim, Outcome, Question};
+//!
+//! let game = gamecert::input::load("circle:n=13")?.game;
+//! let solution = gamecert::Solver::default().solve(&game, Question::Outcome)?;
+//! assert_eq!(solution.certified.claim(), Claim::Outcome(Outcome::First));
+//!
+//! // A referee needs only the bytes of the certificate.
+//! let checked = certificate::check(solution.certificate.as_bytes(), &CheckOptions::default())?;
+//! assert_eq!(checked.claim(), Claim::Outcome(Outcome::First));
+//! assert_eq!(gamecert::input::difference(checked.game(), &game), None);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Without the default feature `solve`, the crate can only read games and check certificates.
 
 pub mod certificate;
 pub mod files;
@@ -9,6 +31,8 @@ pub mod random;
 
 #[cfg(feature = "solve")]
 pub mod backend;
+#[cfg(feature = "solve")]
+pub mod census;
 #[cfg(feature = "solve")]
 pub mod encode;
 #[cfg(feature = "solve")]

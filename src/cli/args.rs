@@ -5,19 +5,42 @@ use std::time::Duration;
 
 use clap::Args;
 use gamecert::game::{Player, Question};
-use gamecert::input::{self, InputError, Loaded};
+use gamecert::input::{self, InputError, ListOptions, Loaded};
 use gamecert::limits::{Budget, Limits};
 
 /// Which game.
+#[cfg(feature = "solve")]
 #[derive(Clone, Debug, Args)]
 pub struct GameArgs {
     /// A game file, or a catalogue name such as circle:n=13
     pub game: String,
+    #[command(flatten)]
+    pub options: GameOptions,
 }
 
+#[cfg(feature = "solve")]
 impl GameArgs {
     pub fn load(&self) -> Result<Loaded, InputError> {
-        input::load(&self.game)
+        self.options.load(&self.game)
+    }
+}
+
+/// What the command line adds to a game's file or name.
+#[derive(Clone, Debug, Args)]
+#[group(args = ["moves", "goal", "claims", "cells"])]
+pub struct GameOptions {
+    /// Start after these moves: cell names between commas or spaces
+    #[arg(long, value_name = "CELLS")]
+    moves: Option<String>,
+    #[command(flatten)]
+    list: ListOptions,
+}
+
+impl GameOptions {
+    pub fn load(&self, source: &str) -> Result<Loaded, InputError> {
+        let loaded = input::load_with(source, &self.list)?;
+        log::info!("read {source}: {} cells", loaded.game.cell_count());
+        loaded.after(self.moves.as_deref().unwrap_or_default())
     }
 }
 
@@ -34,8 +57,14 @@ pub struct QuestionArgs {
 
 impl QuestionArgs {
     /// The question on the command line, or else the file's own, or else "who wins?".
+    #[cfg(feature = "solve")]
     pub fn question(&self, loaded: &Loaded) -> anyhow::Result<Question> {
-        let (own_player, own_depth) = match loaded.question {
+        self.or(loaded.question)
+    }
+
+    /// The question on the command line, with what it leaves out taken from `own`.
+    pub fn or(&self, own: Option<Question>) -> anyhow::Result<Question> {
+        let (own_player, own_depth) = match own {
             Some(Question::Wins { player, depth }) => (Some(player), depth),
             _ => (None, None),
         };

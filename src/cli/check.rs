@@ -5,16 +5,37 @@ use std::io::BufReader;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use gamecert::certificate::{self, CheckOptions};
+use gamecert::certificate::{self, Certified, CheckError, CheckOptions};
+use gamecert::game::{Claim, Question};
+use gamecert::input::{self, Loaded};
+use gamecert::limits::{Budget, Limit};
 
-use super::args::LimitArgs;
-use super::{Exit, answer, output};
+use super::args::{GameOptions, LimitArgs, QuestionArgs};
+use super::exit::Wrong;
+use super::output::{self, Report};
+use super::{Exit, answer, progress, words};
 
 /// Check a certificate, without any solver
 #[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  gamecert check circle.cert
+  gamecert check circle.cert --game circle:n=13")]
+#[command(mut_arg("player", |arg| arg.help("Require an answer to whether this player can force a win")))]
+#[command(mut_group("GameOptions", |group| group.requires("game")))]
 pub struct Check {
     /// The certificate file
     certificate: PathBuf,
+    /// Require that it is about this game, and answers the question of a .pg file
+    #[arg(long)]
+    game: Option<String>,
+    #[command(flatten)]
+    options: GameOptions,
+    #[command(flatten)]
+    question: QuestionArgs,
+    /// Write the certificate's rules in full, as a game file
+    #[arg(long, value_name = "FILE")]
+    save_game: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,
     /// Print one JSON value
@@ -24,16 +45,92 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let (budget, name) = (self.limits.budget(), self.certificate.display().to_string());
-        let file = File::open(&self.certificate).context(name.clone())?;
-        let should_stop = &|| budget.check().is_err();
-        let options = CheckOptions { threads: budget.limits().threads, should_stop };
-        let certified = certificate::check(BufReader::new(file), &options).context(name)?;
-        output::print(if self.json {
-            answer::json(&certified).to_string()
+        let (budget, name) = (self.limits.budget(), self.certificate.display());
+        let expected = self.game.as_ref().map(|game| self.options.load(game)).transpose()?;
+        let question = self.question.or(expected.as_ref().and_then(|loaded| loaded.question))?;
+        if let Some(path) = &self.save_game {
+            output::ensure_writable(path, &self.certificate)?;
+        }
+        let certified = progress::watch("checking", &budget, || self.check(&budget))?;
+        let game = certified.game();
+        if let Some(path) = &self.save_game {
+            output::save(path, &input::to_toml(game))?;
+        }
+        compare(&certified, expected.as_ref(), question).with_context(|| name.to_string())?;
+        let seconds = budget.elapsed().as_secs_f64();
+        if self.json {
+            let mut answer = answer::json(&certified);
+            answer["label"] = game.labels.title.as_str().into();
+            answer["seconds"] = seconds.into();
+            output::print(answer)?;
         } else {
-            answer::text(&certified)
-        })?;
+            let mut report = Report::default();
+            match &expected {
+                Some(loaded) => {
+                    report.add("Game", format!("the same as {}", answer::labels(&loaded.game)))
+                }
+                // In one row, so that a long title cannot pose as more of the report.
+                None => {
+                    let label: String = answer::labels(game).chars().take(LONGEST_LABEL).collect();
+                    report.add_rows("Label", [format!("(not checked) {label}")])
+                }
+            };
+            answer::add_to(report.add("Rules", words::rules(game)), &certified);
+            output::print(report.add("Time", format!("{seconds:.3} s")))?;
+        }
         Ok(Exit::Success)
+    }
+
+    fn check(&self, budget: &Budget) -> anyhow::Result<Certified> {
+        let name = self.certificate.display();
+        let file = File::open(&self.certificate).with_context(|| format!("cannot read {name}"))?;
+        let reached = std::sync::OnceLock::<Limit>::new();
+        let should_stop = &|| budget.check().map_err(|limit| reached.set(limit)).is_err();
+        let options = CheckOptions { threads: budget.limits().threads, should_stop };
+        certificate::check(BufReader::new(file), &options).map_err(|error| {
+            match (error, reached.get()) {
+                (CheckError::Stopped, Some(limit)) => limit.clone().into(),
+                (error @ CheckError::Io(_), _) => {
+                    anyhow::Error::new(error).context(format!("cannot read {name}"))
+                }
+                (error @ CheckError::Malformed(_), _) => anyhow::Error::new(error)
+                    .context(format!("{name} cannot be read as a certificate")),
+                (error, _) => {
+                    anyhow::Error::new(error).context(format!("{name} is not a valid certificate"))
+                }
+            }
+        })
+    }
+}
+
+/// The most characters of a certificate's labels that are shown.
+const LONGEST_LABEL: usize = 120;
+
+/// Fails if the certificate is about another game, or answers another question, than expected.
+fn compare(
+    certified: &Certified,
+    expected: Option<&Loaded>,
+    question: Question,
+) -> Result<(), Wrong> {
+    let game = certified.game();
+    if let Some(expected) = expected.map(|loaded| &loaded.game)
+        && let Some(difference) = input::difference(game, expected)
+    {
+        let title = expected.labels.title.escape_debug();
+        return Err(Wrong(format!("it is about another game than {title}: {difference}")));
+    }
+    let Question::Wins { player, depth } = question else { return Ok(()) };
+    let moves = |depth: Option<usize>| depth.unwrap_or(usize::MAX).min(game.free_count());
+    match certified.claim() {
+        Claim::Wins { player: asked, depth: bound, .. }
+            if asked == player && moves(bound) == moves(depth) =>
+        {
+            Ok(())
+        }
+        claim => Err(Wrong(format!(
+            "it answers another question than whether the {player} player can force a win within {}. It proves this: {}",
+            output::count(moves(depth), "move"),
+            answer::result(claim)
+        ))),
     }
 }

@@ -33,15 +33,26 @@ impl From<Exit> for ExitCode {
     }
 }
 
-/// Prints the error that ended a command, and gives its exit code.
-pub fn report(error: &anyhow::Error) -> Exit {
+/// An error that ends a command with [`Exit::Wrong`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Wrong(pub String);
+
+/// Prints the error that ended a command, and gives its exit code. A command that was asked for
+/// `json` prints one value even so.
+pub fn report(error: &anyhow::Error, json: bool) -> Exit {
     let exit = error.chain().find_map(classify).unwrap_or(Exit::BadInput);
     // Some errors already end with the words of their source.
     let message = error.chain().map(ToString::to_string).reduce(|message, cause| {
         if message.ends_with(&cause) { message } else { format!("{message}: {cause}") }
     });
     let label = if exit == Exit::Unknown { "unknown" } else { "error" };
-    output::note(format!("{label}: {}", message.unwrap_or_default()));
+    let message = message.unwrap_or_default();
+    output::note(format!("{label}: {message}"));
+    if json && !output::has_printed() {
+        // The error that matters has been reported.
+        let _ = output::print(serde_json::json!({ "certified": false, "error": message }));
+    }
     exit
 }
 
@@ -56,6 +67,7 @@ fn classify(error: &(dyn std::error::Error + 'static)) -> Option<Exit> {
         Some(CheckError::Io(_) | CheckError::Malformed(_)) => Some(Exit::BadInput),
         Some(CheckError::Stopped) => Some(Exit::Unknown),
         Some(_) => Some(Exit::Wrong),
+        None if error.is::<Wrong>() => Some(Exit::Wrong),
         None => error.is::<Limit>().then_some(Exit::Unknown),
     }
 }

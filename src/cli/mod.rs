@@ -2,15 +2,22 @@
 
 mod answer;
 mod args;
+mod board;
 mod check;
 mod exit;
 mod output;
+mod progress;
+mod show;
 #[cfg(feature = "solve")]
 mod solve;
+#[cfg(feature = "solve")]
+mod symmetry;
+mod words;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{ArgAction, Parser, Subcommand};
+use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use log::LevelFilter;
 
 use exit::Exit;
@@ -48,16 +55,24 @@ macro_rules! commands {
 commands! {
     #[cfg(feature = "solve")] Solve(solve::Solve),
     Check(check::Check),
+    Show(show::Show),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let wants_json =
+        |(_, args): (_, &ArgMatches)| matches!(args.try_get_one("json"), Ok(Some(true)));
+    let json = matches.subcommand().is_some_and(wants_json);
     let levels = [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug, LevelFilter::Trace];
     // Only this package logs: the SAT library's messages would drown ours.
     env_logger::Builder::new()
         .filter_module("gamecert", levels[usize::from(cli.verbose.min(3))])
-        .format_target(false)
+        .format(|out, record| match record.level() {
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            _ => writeln!(out, "{}", record.args()),
+        })
         .init();
-    cli.command.run().unwrap_or_else(|error| exit::report(&error)).into()
+    cli.command.run().unwrap_or_else(|error| exit::report(&error, json)).into()
 }

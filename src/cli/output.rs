@@ -1,20 +1,117 @@
 //! Writes to standard output and standard error, without a panic when either is closed.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context;
+use itertools::Itertools;
+
+/// The columns of a report: its labels, and its whole width.
+const LABEL_WIDTH: usize = 13;
+const TEXT_WIDTH: usize = 100 - LABEL_WIDTH;
+
+static PRINTED: AtomicBool = AtomicBool::new(false);
 
 /// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
+    PRINTED.store(true, Relaxed);
     match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
 }
 
+/// Whether [`print`] has been called.
+pub fn has_printed() -> bool {
+    PRINTED.load(Relaxed)
+}
+
 /// Prints a message to standard error.
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure.
     let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+/// Finds out before a long run, without changing anything, whether `path` can be written and is
+/// not the file `input`.
+pub fn ensure_writable(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<()> {
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        // Opening a pipe just to try it would end its reader's input.
+        return Ok(());
+    }
+    if let (Ok(output), Ok(input)) = (path.canonicalize(), input.as_ref().canonicalize()) {
+        anyhow::ensure!(output != input, "will not write over the input {}", path.display());
+    }
+    let mut opened = false;
+    let trial = gamecert::files::write_atomically(path, |_| {
+        opened = true;
+        Err(ErrorKind::Other.into())
+    });
+    if opened { Ok(()) } else { trial.with_context(|| cannot_write(path)) }
+}
+
+/// Writes `text` to `path` atomically.
+pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
+    gamecert::files::write_atomically(path, |file| file.write_all(text.as_bytes()))
+        .with_context(|| cannot_write(path))
+}
+
+/// The context for a failure to write `path`.
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// A number with commas between its thousands.
+pub fn thousands(number: impl Display) -> String {
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// A number with its noun, such as "1 cell" or "1,024 cells".
+pub fn count(number: impl Display, noun: &str) -> String {
+    match (thousands(number), noun.strip_suffix("ly")) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (many, Some(stem)) => format!("{many} {stem}lies"),
+        (many, None) => format!("{many} {noun}s"),
+    }
+}
+
+/// Text in rows, with a label before each topic.
+#[derive(Debug, Default)]
+pub struct Report(Vec<String>);
+
+impl Report {
+    /// Adds `text`, whose long rows are broken between words.
+    pub fn add(&mut self, label: &str, text: impl Display) -> &mut Self {
+        self.add_rows(label, text.to_string().lines().flat_map(|row| wrap(row.split(' '))))
+    }
+
+    /// Adds `rows` as they are.
+    pub fn add_rows(&mut self, label: &str, rows: impl IntoIterator<Item = String>) -> &mut Self {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        let rows = labels.zip(rows).map(|(label, row)| format!("{label:LABEL_WIDTH$}{row}"));
+        self.0.extend(rows.map(|row| row.trim_end().into()));
+        self
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+/// `words` in as few rows as fit a report.
+pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut rows: Vec<String> = vec![];
+    for word in words {
+        let word = word.as_ref();
+        match rows.last_mut() {
+            Some(row) if row.len() + word.len() < TEXT_WIDTH => *row += &format!(" {word}"),
+            _ => rows.push(word.into()),
+        }
+    }
+    rows
 }

@@ -29,6 +29,13 @@ pub struct Family {
     board: fn(&Parameters) -> Result<Board>,
 }
 
+impl Family {
+    /// The name of one of its games.
+    pub fn example_name(&self) -> String {
+        format!("{}:{}", self.name, self.example).trim_end_matches(':').into()
+    }
+}
+
 /// The parameters that every family takes, with their defaults unless the family has its own.
 pub const COMMON_DEFAULTS: &str = "claims=owned,turns=1:1,starts=first";
 /// The parameter for a first turn of another size, which has no fixed default.

@@ -47,8 +47,8 @@ impl<'t> Parameters<'t> {
         let parameters = Self(values);
         match required.iter().find(|(key, _)| parameters.find(key).is_none()) {
             Some((key, _)) => Err(Fault::new(format!(
-                "the parameter {key} is missing, as in {}:{}",
-                family.name, family.example
+                "the parameter {key} is missing, as in {}",
+                family.example_name()
             ))),
             None => Ok(parameters),
         }
