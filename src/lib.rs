@@ -28,6 +28,7 @@ pub mod game;
 pub mod input;
 pub mod limits;
 pub mod random;
+pub mod replay;
 
 #[cfg(feature = "solve")]
 pub mod backend;

@@ -9,6 +9,7 @@ mod checker;
 mod engines;
 #[cfg(feature = "solve")]
 mod gates;
+mod replay;
 mod simulator;
 #[cfg(feature = "solve")]
 mod strategy_instance;

@@ -10,8 +10,8 @@ use gamecert::game::{
 };
 use itertools::iproduct;
 
-use crate::support::forger::{Uses, forge, links_mut};
-use crate::support::{naive, random};
+use crate::support::forger::{Uses, assert_all_used, cases, forge, links_mut};
+use crate::support::naive;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::First, Outcome::Second, Outcome::Draw];
 
@@ -31,7 +31,7 @@ fn is_accepted(bytes: &[u8], seed: u64) -> bool {
 
 /// Valid certificates, each with its seed and game.
 fn valid(count: u64) -> impl Iterator<Item = (u64, Game, Claim, Strategy)> {
-    random::cases(count, 6).map(|(seed, rules, game, question)| {
+    cases(count, 6).map(|(seed, rules, game, question)| {
         let (player, depth) = attack(question);
         let wins = naive::wins(&rules, player, depth);
         let plan = Plan::answering(player, depth, wins);
@@ -44,7 +44,7 @@ fn valid(count: u64) -> impl Iterator<Item = (u64, Game, Claim, Strategy)> {
 fn a_forger_proves_what_is_true_and_nothing_else() {
     let mut uses = Uses::new();
     for ((seed, rules, game, question), wins) in
-        random::cases(2500, 6).flat_map(|case| [(case.clone(), false), (case, true)])
+        cases(2500, 6).flat_map(|case| [(case.clone(), false), (case, true)])
     {
         let (player, depth) = attack(question);
         let strategy = forge(&game, Plan::answering(player, depth, wins), seed, 25, &mut uses);
@@ -55,19 +55,7 @@ fn a_forger_proves_what_is_true_and_nothing_else() {
             assert!(is_accepted(certificate.as_bytes(), seed), "seed {seed}");
         }
     }
-    println!("{uses:?}");
-    for rule in [
-        "position",
-        "cube",
-        "symmetry",
-        "twins",
-        "domination",
-        "spare moves",
-        "blockade",
-        "blocking pairs",
-    ] {
-        assert!(uses.get(rule).is_some_and(|&count| count >= 100), "{rule} is rare: {uses:?}");
-    }
+    assert_all_used(&uses);
 }
 
 #[test]

@@ -9,13 +9,47 @@ use gamecert::certificate::{
     Aim, Link, NodeId, Plan, Referee, State, Strategy, StrategyWriter, SymmetryId, Tactic, Then,
     Word,
 };
-use gamecert::game::{Cell, CellSet, Game, Permutation, Phase, Player, Position, Rules, Simulator};
+use gamecert::game::{
+    Cell, CellSet, Claims, Condition, Game, PerPlayer, Permutation, Phase, Player, Position,
+    Question, Rules, Simulator,
+};
 use itertools::Itertools;
 
 use super::naive::{self, Board};
+use super::{forged_steps, random};
 
 /// How often the referee accepted a link because of each rule.
 pub type Uses = BTreeMap<&'static str, usize>;
+
+/// Random games as in [`random::cases`], of which half are bent towards the rarer rules.
+pub fn cases(count: u64, max_cells: usize) -> impl Iterator<Item = (u64, Rules, Game, Question)> {
+    random::cases(count, max_cells).filter_map(|(seed, mut rules, _, question)| {
+        let (cells, mut rng) = (rules.cells.len(), Rng::with_seed(seed));
+        if seed % 4 == 0 && cells % 2 == 0 {
+            // Avoidance that a half turn preserves.
+            let half = rules.conditions().max().unwrap().clone();
+            let turned = half.relabelled(&|cell| Cell::new((cell.index() + cells / 2) % cells));
+            rules.loses = PerPlayer::both(Condition::at_least(rng.usize(1..=2), [half, turned]));
+            rules.wins = PerPlayer::both(Condition::NEVER);
+        } else if seed % 4 == 1 {
+            // Lines too short for the potential.
+            let line = |size| rng.choose_multiple((0..cells).map(Cell::new), size);
+            let lines = Condition::any([2, 2, 3].map(line).map(Condition::line));
+            (rules.wins, rules.loses) = (PerPlayer::both(lines), PerPlayer::both(Condition::NEVER));
+        }
+        Some((seed, rules.clone(), Game::new(rules).ok()?, question))
+    })
+}
+
+/// Asserts that every rule was put to the test.
+pub fn assert_all_used(uses: &Uses) {
+    let nodes = ["position", "cube", "symmetry", "twins", "domination", "spare moves"];
+    let leaves = ["blockade", "blocking pairs", "mirror", "owned pairs", "shared pairs"];
+    println!("{uses:?}");
+    for rule in nodes.into_iter().chain(leaves) {
+        assert!(uses.get(rule).is_some_and(|&count| count >= 50), "{rule} is rare: {uses:?}");
+    }
+}
 
 /// The strategy for `plan` that is found after `scatter` random states have been tried, if any.
 /// Panics if the referee accepts a false step on the way.
@@ -34,6 +68,7 @@ pub fn forge(
         twins: Twins::verified(game, &plan.twins).unwrap(),
         unrestricted: Rules { first_moves: None, ..game.rules().clone() },
         writer: StrategyWriter::new(game),
+        symmetries: vec![],
         words: vec![],
         nodes: vec![],
         explored: HashMap::new(),
@@ -77,6 +112,7 @@ struct Forger<'f> {
     twins: Twins<1>,
     unrestricted: Rules,
     writer: StrategyWriter,
+    symmetries: Vec<SymmetryId>,
     words: Vec<Word>,
     /// The accepted nodes, by the referee's numbers, which count the rejected ones too.
     nodes: Vec<(NodeId, State<1>)>,
@@ -97,11 +133,12 @@ impl Forger<'_> {
                 self.rng.shuffle(&mut images);
             }
             let permutation = Permutation::new(images).unwrap();
-            if ids.len() < 3 && self.referee.add_symmetry(permutation.clone()).is_ok() {
+            if ids.len() < 6 && self.referee.add_symmetry(permutation.clone()).is_ok() {
                 ids.push(self.writer.symmetry(&permutation));
             }
         }
-        let words = ids.into_iter().powerset().map(Word::from_iter::<Vec<SymmetryId>>);
+        let words = ids.iter().copied().take(3).powerset().map(Word::from_vec);
+        self.symmetries = ids.clone();
         self.words = words.collect();
     }
 
@@ -158,6 +195,12 @@ impl Forger<'_> {
                 .push(("blocking pairs", Then::Blockade { pairs: self.random_pairs(state.free) }));
         }
         leaves
+            .extend(self.symmetries.iter().map(|&symmetry| ("mirror", Then::Mirror { symmetry })));
+        let is_owned = self.unrestricted.claims == Claims::Owned;
+        let steps = forged_steps::steps(self.sim, &self.plan, state, &mut self.rng);
+        leaves
+            .push((if is_owned { "owned pairs" } else { "shared pairs" }, Then::Paired { steps }));
+        leaves
     }
 
     /// The rule that a link with no symmetry needs in order to lead from `state` to `node`.
@@ -175,9 +218,9 @@ impl Forger<'_> {
     /// A link with no moves that the referee accepts.
     fn shortcut(&mut self, state: &State<1>) -> Option<Link> {
         let mut candidates = self.leaves(state);
-        if self.rng.u8(..4) == 0 {
-            candidates.clear();
-        }
+        // Otherwise the first kind of leaf would hide the others, and leaves would hide links.
+        let skipped = [0, 0, 5, candidates.len() - 1, candidates.len()];
+        candidates.drain(..skipped[self.rng.usize(..skipped.len())]);
         for (id, node) in self.rng.choose_multiple(self.nodes.iter(), 40) {
             let plain = self.rule_between(state, node);
             candidates.extend(self.words.iter().map(|word| {

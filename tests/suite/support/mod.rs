@@ -1,5 +1,6 @@
 //! What several groups of tests share.
 
+mod forged_steps;
 pub mod forger;
 pub mod naive;
 #[cfg(feature = "solve")]

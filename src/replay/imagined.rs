@@ -1,0 +1,210 @@
+//! The game in which the certificate is played, and how moves cross between it and the real game.
+//!
+//! Once its cells are renamed, the real position is the imagined one, or dominates it, or has the
+//! same residual. Each of these relations is transitive, so one imagined game is enough however many
+//! links have been followed.
+
+use std::rc::Rc;
+
+use super::leaves::Leaf;
+use super::{Playbook, WIDE};
+use crate::certificate::rules::Residual;
+use crate::certificate::{Link, NodeId, State, Tactic, Then, Word};
+use crate::game::{Cell, Permutation, Player, Position};
+
+#[derive(Clone, Debug)]
+pub(super) struct Imagined<'p> {
+    book: &'p Playbook<'p>,
+    /// From real cells to imagined ones.
+    renaming: Permutation,
+    /// Always one position. It is marked as not exact where the certificate knows only a cube.
+    state: State<WIDE>,
+    stage: Stage,
+    /// Whether the two games are known to agree only in their residuals.
+    by_residual: bool,
+    /// The opponent made a spare move that the imagined game has not seen; the prover cancels it.
+    owes_spare_move: bool,
+}
+
+/// Where the certificate has got to.
+#[derive(Clone, Debug)]
+enum Stage {
+    /// Within a link, of which only the moves still to be made are left.
+    Link(Link),
+    /// At a node or the root, waiting for an opposing move.
+    Replies {
+        tactic: Rc<Tactic>,
+        at_root: bool,
+    },
+    Leaf(Leaf),
+    /// The imagined game has ended well, so the real one will, whatever the prover does.
+    Over,
+}
+
+impl<'p> Imagined<'p> {
+    pub fn new(book: &'p Playbook<'p>) -> Self {
+        let mut new = Self {
+            book,
+            renaming: Permutation::identity(book.game().cell_count()),
+            state: State::start(&book.sim, book.plan().depth),
+            stage: Stage::Over,
+            by_residual: false,
+            owes_spare_move: false,
+        };
+        if book.game().start_outcome().is_none() && new.state.moves_left > 0 {
+            new.begin(book.root.clone(), true);
+            new.settle();
+        }
+        new
+    }
+
+    /// The real cell that the strategy takes in the `real` position.
+    pub fn prover_move(&mut self, real: &Position<WIDE>) -> Option<Cell> {
+        loop {
+            if std::mem::take(&mut self.owes_spare_move) {
+                return self.odd_spare_move(real);
+            }
+            let cell = match &mut self.stage {
+                Stage::Link(link) => link.moves.remove(0),
+                Stage::Leaf(leaf) => leaf.choose(&self.state)?,
+                Stage::Replies { .. } | Stage::Over => return None,
+            };
+            let (wish, is_spare) = (self.renaming.inverse().image(cell), self.is_spare(cell));
+            self.play(cell);
+            self.settle();
+            if !is_spare {
+                return Some(wish);
+            }
+            if let Some(spare) = self.odd_spare_move(real) {
+                return Some(spare);
+            }
+            // The real game may have no spare move left. Imagine that the opponent cancels this one.
+            self.answer(self.odd_spare_move(&self.position())?);
+        }
+    }
+
+    /// Follows an opposing move on the real `cell`, after which the real game goes on.
+    pub fn opposing_move(&mut self, cell: Cell) {
+        let cell = self.renaming.image(cell);
+        let imagined = if self.is_spare(cell) {
+            let spare = self.odd_spare_move(&self.position());
+            self.owes_spare_move = spare.is_none();
+            spare
+        } else {
+            // A cell that the imagined opponent holds already counts as any other.
+            Some(cell).filter(|&cell| self.state.free.contains(cell)).or(self.state.free.first())
+        };
+        imagined.into_iter().for_each(|cell| self.answer(cell));
+    }
+
+    /// Makes an opposing move in the imagined game, and looks up its answer.
+    fn answer(&mut self, mut cell: Cell) {
+        match &mut self.stage {
+            Stage::Leaf(leaf) => leaf.see(cell),
+            Stage::Replies { tactic, at_root } => {
+                let tactic = tactic.clone();
+                if self.state.exact && !*at_root {
+                    cell = self.lowest_twin(cell);
+                }
+                let Tactic::Replies { listed, otherwise } = &*tactic else { return };
+                let link = listed.iter().find(|(listed, _)| *listed == cell).map(|(_, link)| link);
+                self.stage = link.or(otherwise.as_ref()).cloned().map_or(Stage::Over, Stage::Link);
+            }
+            Stage::Link(_) | Stage::Over => return,
+        }
+        self.play(cell);
+        self.settle();
+    }
+
+    /// Renames `cell` as the lowest free cell of its class, which is the one that a node answers.
+    fn lowest_twin(&mut self, cell: Cell) -> Cell {
+        let class = self.book.twins.classes().find(|class| class.contains(cell));
+        let lowest = class.and_then(|class| (class & self.state.free).first()).unwrap_or(cell);
+        self.rename(&Permutation::swap(self.book.game().cell_count(), cell, lowest));
+        lowest
+    }
+
+    fn play(&mut self, cell: Cell) {
+        let (turns, mut position) = (&self.book.game().rules().turns, self.position());
+        let (phase, moves_left) = (self.state.phase, self.state.moves_left - 1);
+        let ending = self.book.sim.play(&mut position, turns.mover(phase), cell);
+        let next = State::of(&self.book.sim, &position, turns.next(phase), moves_left.into());
+        self.state = State { exact: self.state.exact, ..next };
+        if ending.is_some() || moves_left == 0 {
+            self.stage = Stage::Over;
+        }
+    }
+
+    /// Follows links that have no moves left, until somebody has to move.
+    fn settle(&mut self) {
+        while let Stage::Link(link) = &self.stage
+            && link.moves.is_empty()
+        {
+            match link.then.clone() {
+                Then::Node { id, word } => self.enter(id, &word),
+                then => {
+                    self.stage =
+                        Leaf::new(self.book, &self.state, then).map_or(Stage::Over, Stage::Leaf)
+                }
+            }
+        }
+    }
+
+    fn enter(&mut self, id: NodeId, word: &Word) {
+        let book = self.book;
+        word.iter().for_each(|symmetry| self.rename(&book.symmetries[symmetry.0 as usize]));
+        if self.state.exact {
+            self.rename(&self.sorting());
+        }
+        let node = book.node(id);
+        let position = node.position.unwrap_or(self.position());
+        let state = State::of(&book.sim, &position, self.state.phase, node.moves_left.into());
+        self.state = State { exact: node.position.is_some(), ..state };
+        self.by_residual |= book.spare_moves.is_some() && self.state.exact && state.is_unbounded();
+        self.begin(node.tactic, false);
+    }
+
+    fn begin(&mut self, tactic: Tactic, at_root: bool) {
+        self.stage = match tactic {
+            Tactic::Follow(link) => Stage::Link(link),
+            replies => Stage::Replies { tactic: replies.into(), at_root },
+        };
+    }
+
+    /// The permutation that sorts each class of twins as the checker does.
+    fn sorting(&self) -> Permutation {
+        let mut images = Vec::from_iter(self.book.sim.board.iter());
+        let State { held, free, .. } = self.state;
+        for class in self.book.twins.classes() {
+            let groups = [held[Player::First], held[Player::Second], free];
+            let in_order = groups.into_iter().flat_map(|group| (group & class).iter());
+            in_order.zip(class.iter()).for_each(|(cell, image)| images[cell.index()] = image);
+        }
+        Permutation::new(images).expect("each class is mapped onto itself")
+    }
+
+    fn rename(&mut self, permutation: &Permutation) {
+        self.renaming = self.renaming.then(permutation);
+        self.state.permute(permutation);
+    }
+
+    fn position(&self) -> Position<WIDE> {
+        Position { held: self.state.held }
+    }
+
+    fn residual(&self, position: &Position<WIDE>) -> Option<Residual<WIDE>> {
+        let rule = self.book.spare_moves.as_ref().filter(|_| self.by_residual)?;
+        rule.residual(&State::of(&self.book.sim, position, self.state.phase, usize::MAX))
+    }
+
+    /// The lowest spare move of `position`, if it has an odd number of them.
+    fn odd_spare_move(&self, position: &Position<WIDE>) -> Option<Cell> {
+        let residual = self.residual(position)?;
+        (residual.moves_to_answer() - residual.open).first()
+    }
+
+    /// Whether the imagined `cell` is outside the part on which the two games agree.
+    fn is_spare(&self, cell: Cell) -> bool {
+        self.residual(&self.position()).is_some_and(|residual| !residual.open.contains(cell))
+    }
+}

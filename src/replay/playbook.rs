@@ -1,0 +1,98 @@
+//! A checked strategy, held in memory so that any node can be looked up.
+
+use super::{Replay, WIDE};
+use crate::certificate::rules::{SpareMoves, Twins};
+use crate::certificate::{
+    Certificate, Certified, CheckError, NodeId, Plan, Reader, Record, State, Tactic,
+};
+use crate::game::{Game, PerPlayer, Permutation, Position, Simulator, WideSet};
+
+/// One strategy of a checked certificate, ready to be played.
+#[derive(Debug)]
+pub struct Playbook<'g> {
+    pub(super) sim: Simulator<'g, WIDE>,
+    pub(super) twins: Twins<WIDE>,
+    pub(super) spare_moves: Option<SpareMoves<WIDE>>,
+    pub(super) symmetries: Vec<Permutation>,
+    pub(super) root: Tactic,
+    plan: Plan,
+    nodes: Vec<StoredNode>,
+}
+
+/// Wide sets and decoded tactics would take many times the room of the file.
+#[derive(Debug)]
+struct StoredNode {
+    /// The words of both holdings that the game uses; none for a cube.
+    held: Box<[u64]>,
+    tactic: Box<[u8]>,
+    moves_left: u16,
+}
+
+/// What a play needs to know of a node.
+pub(super) struct Node {
+    /// The position, unless the node is a cube.
+    pub position: Option<Position<WIDE>>,
+    pub moves_left: u16,
+    pub tactic: Tactic,
+}
+
+impl<'g> Playbook<'g> {
+    /// The strategies of `certificate`, in order. `certified` must be what checking it gave.
+    pub fn open(
+        certificate: &Certificate,
+        certified: &'g Certified,
+    ) -> Result<Vec<Self>, CheckError> {
+        let (header, mut reader) = Reader::open(certificate.as_bytes())?;
+        let read = |plan| Self::read(certified.game(), plan, &mut reader);
+        header.strategies.into_iter().map(read).collect()
+    }
+
+    fn read(game: &'g Game, plan: Plan, reader: &mut Reader<&[u8]>) -> Result<Self, CheckError> {
+        let (sim, mut symmetries, mut nodes) = (Simulator::new(game), vec![], vec![]);
+        let words = game.cell_count().div_ceil(64);
+        let root = loop {
+            match reader.record(&sim)? {
+                Record::Symmetry(permutation) => symmetries.push(permutation),
+                Record::Node(State { held, moves_left, exact, .. }, tactic) => {
+                    let held = held.0.iter().flat_map(|set| &set.0[..words]).filter(|_| exact);
+                    let (held, tactic) = (held.copied().collect(), tactic.into());
+                    nodes.push(StoredNode { held, tactic, moves_left });
+                }
+                Record::Root(tactic) => break Tactic::decode(&tactic, game.cell_count())?,
+            }
+        };
+        let twins = Twins::verified(game, &plan.twins).ok_or(CheckError::Unsupported)?;
+        let spare_moves = SpareMoves::new(&sim, &twins);
+        Ok(Self { sim, twins, spare_moves, symmetries, root, plan, nodes })
+    }
+
+    /// The game.
+    pub fn game(&self) -> &'g Game {
+        self.sim.game
+    }
+
+    /// Whose strategy this is, and what it achieves.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// A play at the start position.
+    pub fn start(&self) -> Replay<'_> {
+        Replay::new(self)
+    }
+
+    pub(super) fn node(&self, id: NodeId) -> Node {
+        let StoredNode { held, tactic, moves_left } = &self.nodes[id.0 as usize];
+        let words = held.len() / 2;
+        let held = PerPlayer::from_fn(|holder| {
+            let mut set = WideSet::EMPTY;
+            set.0[..words].copy_from_slice(&held[holder as usize * words..][..words]);
+            set
+        });
+        Node {
+            position: (words > 0).then_some(Position { held }),
+            moves_left: *moves_left,
+            tactic: Tactic::decode(tactic, self.sim.game.cell_count()).expect("it was checked"),
+        }
+    }
+}
