@@ -17,6 +17,8 @@ pub struct Impartial<'a, const W: usize> {
     sim: &'a Simulator<'a, W>,
     twins: Twins<W>,
     rule: SpareMoves<W>,
+    /// The highest cell of each bundle, which is the last to be taken.
+    last_cells: CellSet<W>,
 }
 
 impl<'a, const W: usize> Impartial<'a, W> {
@@ -24,7 +26,8 @@ impl<'a, const W: usize> Impartial<'a, W> {
     pub fn new(task: &Task, sim: &'a Simulator<'a, W>, twins: &Twins<W>) -> Option<Self> {
         let rule =
             SpareMoves::new(sim, twins).filter(|_| task.moves() == task.game.free_count())?;
-        Some(Self { sim, twins: twins.clone(), rule })
+        let last_cells = sim.board.iter().filter_map(|cell| rule.bundle(cell).last()).collect();
+        Some(Self { sim, twins: twins.clone(), rule, last_cells })
     }
 
     /// The spot after `cell` completes its bundle, given the `live` lines before.
@@ -77,15 +80,17 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
             untried -= bundle;
             let mut child = next;
             child.form.held = PerPlayer([taken.with(cell), open.without(cell)]);
-            if !child.form.held.0[1].meets(&bundle) {
+            let completes = !child.form.held.0[1].meets(&bundle);
+            if completes {
                 self.complete(&mut child, cell, &live);
             }
             // A small game is quick to settle, whichever way it goes.
-            add(cell, child, child.form.held.0[1].len());
+            let bundles_left = (child.form.held.0[1] & self.last_cells).len();
+            add(cell, child, bundles_left + usize::from(!completes));
         }
         if let Some(cell) = spot.spare.first().filter(|_| spot.spare.len() % 2 == 1) {
             next.spare.remove(cell);
-            add(cell, next, open.len());
+            add(cell, next, open.len() + 2);
         }
         None
     }
