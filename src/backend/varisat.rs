@@ -30,9 +30,16 @@ pub struct Varisat {
 impl Varisat {
     /// An empty solver that also stops in the middle of a call when `budget` runs out.
     pub fn new(budget: &Budget) -> Self {
+        Self::with_effort(budget, usize::MAX)
+    }
+
+    /// As [`new`](Self::new), and gives up with [`Limit::Size`] once its reasoning would fill `effort`
+    /// bytes. Unlike a time limit, that happens at the same point on every machine.
+    pub fn with_effort(budget: &Budget, effort: usize) -> Self {
         let mut new = Self::for_short_calls(budget);
+        let watch = Watch { effort, ..Watch::new(io::sink(), budget) };
         // Only its own proof format allows assumptions and later clauses.
-        new.solver.write_proof(Watch::new(io::sink(), budget), ProofFormat::Varisat);
+        new.solver.write_proof(watch, ProofFormat::Varisat);
         new
     }
 
@@ -187,17 +194,21 @@ pub fn solve_with_proof(
 struct Watch<W> {
     target: W,
     budget: Budget,
+    /// The bytes that may still be written.
+    effort: usize,
 }
 
 impl<W> Watch<W> {
     fn new(target: W, budget: &Budget) -> Self {
-        Self { target, budget: budget.clone() }
+        Self { target, budget: budget.clone(), effort: usize::MAX }
     }
 }
 
 impl<W: Write> Write for Watch<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.budget.check().map_err(io::Error::other)?;
+        let spent = || io::Error::other(Limit::Size("the SAT solver used up its effort".into()));
+        self.effort = self.effort.checked_sub(bytes.len()).ok_or_else(spent)?;
         self.target.write(bytes)
     }
 

@@ -3,7 +3,7 @@
 use rustsat::types::{Assignment, Lit};
 
 use super::formula::{Formula, is_true};
-use super::graph::{Graph, Target, Vertex};
+use super::graph::{Choice, Graph, Target, Vertex};
 use crate::certificate::{Aim, Plan};
 use crate::encode::Signal;
 use crate::game::Cell;
@@ -21,8 +21,8 @@ pub struct Choices {
 /// What a model's strategy meets.
 #[derive(Debug, Default)]
 pub struct Walk {
-    /// The unfolded vertices, each with the prover's move if it has one.
-    pub reached: Vec<(Vertex, Option<Cell>)>,
+    /// The vertices that are unfolded.
+    pub reached: Vec<(Vertex, Choice)>,
     /// The vertices that are not unfolded, and at which the strategy thus has no answer.
     pub counterexamples: Vec<Vertex>,
 }
@@ -78,7 +78,7 @@ impl Choices {
             let mut taken = self.takes[vertex].iter().filter(|(_, take)| is_true(model, *take));
             let chosen = (graph.mover(vertex) == plan.prover).then(|| taken.next().ok_or(vertex));
             let chosen = chosen.transpose()?.map(|&(cell, _)| cell);
-            walk.reached.push((vertex, chosen));
+            walk.reached.push((vertex, chosen.map_or(Choice::Reply, Choice::Take)));
             for &(_, target) in moves.iter().filter(|(cell, _)| chosen.is_none_or(|c| c == *cell)) {
                 match target {
                     Target::Vertex(next) if seen[next] => {}

@@ -12,12 +12,13 @@ use crate::limits::{Budget, Limit};
 /// Up to this many literals, one clause for each two of them is the smallest "at most one".
 const PAIRWISE: usize = 8;
 
-/// A propositional instance. As [`Gates`], it names equal gates once.
+/// A propositional instance.
 #[derive(Debug, Default)]
 pub struct Formula {
     cnf: Cnf,
     vars: BasicVarManager,
-    disjunctions: FxHashMap<Vec<Lit>, Lit>,
+    /// The results of [`implying`](Self::implying), so that each is defined once.
+    named: FxHashMap<(usize, Vec<Lit>), Signal>,
 }
 
 impl Formula {
@@ -43,39 +44,62 @@ impl Formula {
         encoded.expect("there is memory for the clauses");
     }
 
-    /// A solver that holds the clauses so far.
-    pub fn solver(&self, budget: &Budget) -> Varisat {
-        let mut solver = Varisat::new(budget);
-        solver.extend(&self.cnf);
-        solver
+    /// A signal that can be true only if at least `count` of `inputs` are. That one direction takes far
+    /// fewer clauses than a gate, and is all that a requirement needs.
+    pub fn implying(&mut self, count: usize, inputs: impl IntoIterator<Item = Signal>) -> Signal {
+        let (mut count, mut lits) = (count, vec![]);
+        for input in inputs {
+            count = count.saturating_sub(usize::from(input == Signal::TRUE));
+            lits.extend(input.lit());
+        }
+        match (count, &lits[..]) {
+            (0, _) => return Signal::TRUE,
+            (1, &[only]) => return only.into(),
+            _ if count > lits.len() => return Signal::FALSE,
+            _ => {}
+        }
+        let key = (count, lits);
+        if let Some(&known) = self.named.get(&key) {
+            return known;
+        }
+        let output = if count == 1 || count == key.1.len() {
+            let output = self.lit();
+            for clause in key.1.chunks(if count == 1 { key.1.len() } else { 1 }) {
+                self.cnf.add_lit_impl_clause(output, clause);
+            }
+            output.into()
+        } else {
+            self.tseitin().threshold(count, key.1.clone())
+        };
+        self.named.insert(key, output);
+        output
     }
 
-    /// A model, if there is one.
-    pub fn solve(&self, budget: &Budget) -> Result<Option<Assignment>, Limit> {
-        let mut solver = self.solver(budget);
+    /// A signal that can be true only if some input is.
+    pub fn implying_any(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
+        self.implying(1, inputs)
+    }
+
+    /// A signal that can be true only if every input is.
+    pub fn implying_all(&mut self, inputs: Vec<Signal>) -> Signal {
+        self.implying(inputs.len(), inputs)
+    }
+
+    /// A model, if there is one. See [`Varisat::with_effort`] for `effort`.
+    pub fn solve(&self, budget: &Budget, effort: usize) -> Result<Option<Assignment>, Limit> {
         budget.advance(1);
-        Ok(solver.solve_under(&[])?.then(|| self.model(&solver)))
-    }
-
-    /// The values that the last call of `solver` gave to the variables.
-    pub fn model(&self, solver: &Varisat) -> Assignment {
-        (0..self.vars.n_used()).map(|var| solver.value(Lit::positive(var))).collect()
+        if self.cnf.iter().any(|clause| clause.is_empty()) {
+            return Ok(None);
+        }
+        let mut solver = Varisat::with_effort(budget, effort);
+        solver.extend(&self.cnf);
+        let satisfiable = solver.solve_under(&[])?;
+        let values = (0..self.vars.n_used()).map(|var| solver.value(Lit::positive(var)));
+        Ok(satisfiable.then(|| values.collect()))
     }
 
     fn tseitin(&mut self) -> Tseitin<'_, Cnf> {
         Tseitin::new(&mut self.cnf, &mut self.vars)
-    }
-}
-
-impl Gates for Formula {
-    fn disjunction(&mut self, inputs: Vec<Lit>) -> Lit {
-        let Self { cnf, vars, disjunctions } = self;
-        let define = |inputs: &Vec<Lit>| Tseitin::new(cnf, vars).disjunction(inputs.clone());
-        *disjunctions.entry(inputs).or_insert_with_key(define)
-    }
-
-    fn threshold(&mut self, count: usize, inputs: Vec<Lit>) -> Signal {
-        self.tseitin().threshold(count, inputs)
     }
 }
 

@@ -3,9 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::pairing::{Pairing, WIDE};
 use crate::certificate::rules::Twins;
 use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then};
-use crate::game::{Cell, CellSet, Claims, Game, Outcome, Phase, Player, Position, Simulator};
+use crate::game::{
+    Cell, CellSet, Claims, Game, Outcome, PerPlayer, Phase, Player, Position, Simulator,
+};
 use crate::symmetry::{Group, Letters, Relabeller, SymmetryTable};
 
 /// An undecided position with moves left, by the order in which it was met. The start is number 0.
@@ -18,6 +21,17 @@ pub enum Target {
     End { attacker_wins: bool },
     /// The play goes on.
     Vertex(Vertex),
+}
+
+/// What a strategy does at a vertex.
+#[derive(Clone, Debug)]
+pub enum Choice {
+    /// The prover takes this cell.
+    Take(Cell),
+    /// The opponent moves, and each move leads to another vertex of the strategy or ends the play.
+    Reply,
+    /// A pairing settles the rest.
+    Pairing(Pairing),
 }
 
 /// The graph of one question, whatever the width of its positions.
@@ -34,23 +48,30 @@ pub trait Graph {
     /// Finds the moves of `vertex`, and says how many cells it tried.
     fn unfold(&mut self, vertex: Vertex) -> usize;
 
+    /// The position, with its place in the turn order and the moves that are left.
+    fn state(&self, vertex: Vertex) -> State<WIDE>;
+
     /// The position in words.
     fn describe(&self, vertex: Vertex) -> String;
 
-    /// The strategy that reaches just the vertices listed, and at the prover's takes the cell listed.
-    fn strategy(&self, plan: &Plan, reached: Vec<(Vertex, Option<Cell>)>) -> Strategy;
+    /// The strategy that reaches just the vertices listed.
+    fn strategy(&self, plan: &Plan, reached: Vec<(Vertex, Choice)>) -> Strategy;
 }
 
 /// The graph that holds only the start position, which must be undecided with moves left.
-pub fn start<'g>(game: &'g Game, attacker: Player, depth: Option<usize>) -> Box<dyn Graph + 'g> {
-    let group = Group::of(game);
+pub fn start<'g>(
+    game: &'g Game,
+    group: &Group,
+    attacker: Player,
+    depth: Option<usize>,
+) -> Box<dyn Graph + 'g> {
     crate::with_width!(game.cell_count(), W => {
         let sim = Simulator::<W>::new(game);
         Box::new(Positions {
             attacker,
             depth: depth.unwrap_or(usize::MAX),
             twins: Twins::verified(game, &group.twins()).expect("a group's twins are twins"),
-            relabeller: Relabeller::new(&group),
+            relabeller: Relabeller::new(group),
             positions: vec![sim.start()],
             moves: vec![None],
             vertices: FxHashMap::default(),
@@ -80,6 +101,11 @@ impl<const W: usize> Positions<'_, W> {
 
     fn phase(&self, vertex: Vertex) -> Phase {
         self.sim.game.rules().turns.phase_after(self.played(vertex))
+    }
+
+    fn narrow_state(&self, vertex: Vertex) -> State<W> {
+        let left = self.depth - self.played(vertex);
+        State::of(&self.sim, &self.positions[vertex], self.phase(vertex), left)
     }
 
     fn cells(&self, vertex: Vertex) -> CellSet<W> {
@@ -134,6 +160,12 @@ impl<const W: usize> Graph for Positions<'_, W> {
         cells.len()
     }
 
+    fn state(&self, vertex: Vertex) -> State<WIDE> {
+        let State { free, held, free_count, phase, moves_left, exact } = self.narrow_state(vertex);
+        let (free, held) = (free.iter().collect(), PerPlayer(held.0.map(|h| h.iter().collect())));
+        State { free, held, free_count, phase, moves_left, exact }
+    }
+
     fn describe(&self, vertex: Vertex) -> String {
         let game = self.sim.game;
         let [first, second] =
@@ -144,7 +176,7 @@ impl<const W: usize> Graph for Positions<'_, W> {
         }
     }
 
-    fn strategy(&self, plan: &Plan, mut reached: Vec<(Vertex, Option<Cell>)>) -> Strategy {
+    fn strategy(&self, plan: &Plan, mut reached: Vec<(Vertex, Choice)>) -> Strategy {
         let (mut writer, mut table) =
             (StrategyWriter::new(self.sim.game), SymmetryTable::default());
         let mut nodes = FxHashMap::<Vertex, NodeId>::default();
@@ -156,8 +188,11 @@ impl<const W: usize> Graph for Positions<'_, W> {
                 Some(Link::to(Then::Node { id: nodes[&self.vertices[&position]], word }))
             };
             let tactic = match chosen {
-                Some(cell) => Tactic::Follow(link(cell).unwrap_or(Link::to(Then::End)).after(cell)),
-                None => Tactic::Replies {
+                Choice::Pairing(pairing) => Tactic::Follow(pairing.link(&mut writer)),
+                Choice::Take(cell) => {
+                    Tactic::Follow(link(cell).unwrap_or(Link::to(Then::End)).after(cell))
+                }
+                Choice::Reply => Tactic::Replies {
                     listed: self.cells(vertex).iter().filter_map(|c| Some((c, link(c)?))).collect(),
                     otherwise: None,
                 },
@@ -166,9 +201,7 @@ impl<const W: usize> Graph for Positions<'_, W> {
                 let twins = self.twins.classes().map(|class| class.iter().collect()).collect();
                 return writer.finish(Plan { twins, ..plan.clone() }, &tactic);
             }
-            let left = self.depth - self.played(vertex);
-            let state = State::of(&self.sim, &self.positions[vertex], self.phase(vertex), left);
-            nodes.insert(vertex, writer.node(&state, &tactic));
+            nodes.insert(vertex, writer.node(&self.narrow_state(vertex), &tactic));
         }
         unreachable!("every strategy reaches the start position")
     }

@@ -7,6 +7,7 @@ use super::graph::{self, Graph, Target, Vertex};
 use crate::certificate::{Plan, Strategy};
 use crate::engine::Task;
 use crate::limits::{Budget, Limit};
+use crate::symmetry::Group;
 
 /// Each round adds at least one vertex for this many that there are, so that all rounds together cost
 /// a constant multiple of the last.
@@ -14,7 +15,7 @@ const GROWTH: usize = 4;
 
 /// The strategy of whoever is right. This ends on every game, given the memory.
 pub(super) fn decide(task: &Task) -> Result<Strategy, Limit> {
-    let mut graph = graph::start(task.game, task.attacker, task.depth);
+    let mut graph = graph::start(task.game, &Group::of(task.game), task.attacker, task.depth);
     let mut counterexamples = VecDeque::from([0]);
     loop {
         unfold(&mut *graph, &mut counterexamples, task.budget)?;
@@ -42,7 +43,7 @@ fn solve(
     budget: &Budget,
 ) -> Result<Option<Walk>, Limit> {
     let choices = Choices::new(graph, plan, hopeful, budget)?;
-    let model = choices.formula.solve(budget)?;
+    let model = choices.formula.solve(budget, usize::MAX)?;
     Ok(model.map(|model| choices.walk(graph, plan, &model).expect("a model meets the clauses")))
 }
 

@@ -11,6 +11,7 @@ use crate::certificate::{Aim, Link, Plan, Strategy, StrategyWriter, Tactic, Then
 use crate::encode::write_dimacs;
 use crate::game::Game;
 use crate::limits::{Budget, Limit};
+use crate::symmetry::Group;
 
 /// The most moves, over all positions up to symmetry, that a complete instance may cover.
 pub const MAX_MOVES: usize = 2_000_000;
@@ -42,7 +43,7 @@ impl<'g> StrategyInstance<'g> {
             choices.formula.require([met]);
             return Ok(Self { game, plan, graph: None, choices });
         }
-        let mut graph = graph::start(game, plan.attacker(), plan.depth);
+        let mut graph = graph::start(game, &Group::of(game), plan.attacker(), plan.depth);
         let (mut vertex, mut moves) = (0, 0);
         while vertex < graph.len() {
             budget.check()?;
