@@ -43,3 +43,8 @@ pub mod symmetry;
 
 #[cfg(feature = "solve")]
 pub use engine::{Engine, Solution, SolveError, Solver};
+
+/// Runs the examples of the manual's page on the library.
+#[cfg(all(doctest, feature = "solve"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -72,7 +72,10 @@ impl Check {
                 // In one row, so that a long title cannot pose as more of the report.
                 None => {
                     let label: String = answer::labels(game).chars().take(LONGEST_LABEL).collect();
-                    report.add_rows("Label", [format!("(not checked) {label}")])
+                    report.add_rows(
+                        "Label",
+                        [format!("{label} (only a name: the rules are what count)")],
+                    )
                 }
             };
             answer::add_to(report.add("Rules", words::rules(game)), &certified);

@@ -63,15 +63,12 @@ impl Show {
                 format!("Can the {player} player force a win within {}?", count(depth, "move")),
             );
         }
-        let by_rule = if has_rule { ", and those that a rule gives" } else { "" };
-        report.add(
-            "Size",
-            format!(
-                "{}, {}{by_rule}",
-                count(game.cell_count(), "cell"),
-                count(lines, "listed line")
-            ),
-        );
+        let size = match (count(lines, "line"), has_rule) {
+            (listed, false) => listed,
+            (_, true) if lines == 0 => "lines given by a rule".into(),
+            (listed, true) => format!("{listed}, and more given by a rule"),
+        };
+        report.add("Size", format!("{}; {size}", count(game.cell_count(), "cell")));
         report.add_rows("Board", board::picture(game));
         #[cfg(feature = "solve")]
         let finished = self.symmetry.describe(game, &mut report, &mut facts);
@@ -103,7 +100,7 @@ fn catalogue_text() -> String {
         report.add(family.name, usage).add("", format!("{}.", family.summary));
     }
     format!(
-        "{report}\n\nEvery family also takes {}, and opening=N for a first turn of N cells.",
+        "{report}\n\nEvery family also takes {}, and opening=N (the cells in the first turn).",
         catalogue::COMMON_DEFAULTS
     )
 }

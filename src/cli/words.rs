@@ -18,20 +18,22 @@ pub fn rules(game: &Game) -> String {
     let rules = game.rules();
     let mut rows = vec![format!("{}. {}", count(game.cell_count(), "cell"), turns(&rules.turns))];
     if rules.claims == Claims::Shared {
-        rows.push("Taken cells are shared: they count for whoever has just moved.".into());
+        rows.push("Taken cells are shared: it does not matter who took them.".into());
     }
     for player in Player::BOTH.into_iter().filter(|&player| !rules.start[player].is_empty()) {
         let cells = set(game, &rules.start[player]);
         rows.push(match rules.claims {
             Claims::Owned => format!("At the start, the {player} player holds {cells}."),
-            Claims::Shared => format!("At the start, {cells} are taken."),
+            Claims::Shared => format!("At the start, the taken cells are {cells}."),
         });
     }
     if let Some(allowed) = &rules.first_moves {
         rows.push(format!("The first move is restricted to {}.", set(game, allowed)));
     }
-    let verb =
-        if rules.claims == Claims::Shared { "making the taken cells hold" } else { "holding" };
+    let verb = match rules.claims {
+        Claims::Owned => "on holding",
+        Claims::Shared => "if after their move the taken cells include",
+    };
     let stated = rows.len();
     for (PerPlayer([first, second]), result) in [(&rules.wins, "wins"), (&rules.loses, "loses")] {
         let subjects = match first == second {
@@ -39,7 +41,7 @@ pub fn rules(game: &Game) -> String {
             false => vec![("The first", first), ("The second", second)],
         };
         for (who, condition) in subjects.into_iter().filter(|(_, c)| **c != Condition::NEVER) {
-            rows.push(format!("{who} player {result} on {verb} {}.", phrase(game, condition, 0)));
+            rows.push(format!("{who} player {result} {verb} {}.", phrase(game, condition, 0)));
         }
     }
     if rows.len() == stated {
@@ -71,7 +73,11 @@ pub fn name(game: &Game, cell: Cell) -> String {
 }
 
 fn set(game: &Game, cells: &[Cell]) -> String {
-    format!("{{{}}}", first_few(cells.iter().map(|&cell| name(game, cell)), CELLS_SHOWN, ", "))
+    let listed = cells.iter().take(CELLS_SHOWN).map(|&cell| name(game, cell)).join(", ");
+    match cells.len() {
+        ..=CELLS_SHOWN => format!("{{{listed}}}"),
+        count => format!("{{{listed}, ...: {} cells}}", thousands(count)),
+    }
 }
 
 /// The first `shown` of `items`, and how many more there are.
@@ -83,7 +89,7 @@ fn first_few(
     let listed = items.by_ref().take(shown).join(separator);
     match items.len() {
         0 => listed,
-        more => format!("{listed}{separator}and {} more", thousands(more)),
+        more => format!("{listed}{separator}{} more", thousands(more)),
     }
 }
 

@@ -19,6 +19,8 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use itertools::Itertools;
+
 pub use self::toml::to_toml;
 pub use compare::difference;
 pub use error::InputError;
@@ -145,7 +147,12 @@ impl Loaded {
             let too_many = || unplaced(Fault::new(format!("the file lists only {depth} times")));
             *depth = depth.checked_sub(moves.len()).ok_or_else(too_many)?;
         }
-        Ok(Self { game: play::after(self.game, &names, &moves).map_err(unplaced)?, question })
+        let mut game = play::after(self.game, &names, &moves).map_err(unplaced)?;
+        if !moves.is_empty() {
+            game.labels.title +=
+                &format!(" after {}", moves.iter().map(|name| name.text).join(","));
+        }
+        Ok(Self { game, question })
     }
 }
 

@@ -173,19 +173,18 @@ pub(super) fn parse(text: &str) -> Result<Loaded> {
 
 /// The shortest opening and cycle that begin with `movers` and give both players moves for ever.
 fn repeating(movers: &[Player]) -> TurnOrder {
-    let last = movers.last().copied().unwrap_or(Player::Second);
-    let fits = |(opening, period): (usize, usize)| {
-        let rest = &movers[opening..];
-        let cycle = &rest[..period];
-        (rest.starts_with(&rest[period..]) && !cycle.iter().all_equal())
-            .then(|| TurnOrder { opening: movers[..opening].to_vec(), cycle: cycle.to_vec() })
+    let with_period = |period: usize| {
+        let last_break = movers.iter().zip(&movers[period..]).rposition(|(a, b)| a != b);
+        let (opening, rest) = movers.split_at(last_break.map_or(0, |place| place + 1));
+        TurnOrder { opening: opening.to_vec(), cycle: rest[..period].to_vec() }
     };
-    // Of two orders with equally many phases, the one with the longer cycle is the more regular.
-    let shapes =
-        (2..=movers.len()).flat_map(|phases| (0..phases - 1).map(move |o| (o, phases - o)));
-    let alternate =
-        || TurnOrder { opening: movers.to_vec(), ..TurnOrder::alternating(last.other()) };
-    shapes.filter_map(fits).next().unwrap_or_else(alternate)
+    let orders =
+        (2..=movers.len()).map(with_period).filter(|order| !order.cycle.iter().all_equal());
+    // Of two orders with equally many phases, the one with the shorter opening is the more regular.
+    orders.min_by_key(|order| (order.phases(), order.opening.len())).unwrap_or_else(|| {
+        let next = movers.last().map_or(Player::First, |last| last.other());
+        TurnOrder { opening: movers.to_vec(), ..TurnOrder::alternating(next) }
+    })
 }
 
 /// The rows of the board, if every cell is named by a column letter and a row number.

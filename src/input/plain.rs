@@ -1,12 +1,15 @@
 //! Plain lists of lines: one a row, or in brackets as Sage and GAP print them.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
 use super::ListOptions;
 use super::error::{Fault, Result, quote};
 use super::lines::{Lines, admit, line};
-use super::names::Names;
-use super::words::{Word, separates_names};
+use super::names::{Names, numbered};
+use super::words::{QUOTES, Word};
 use crate::game::{Claims, Game, MAX_CELLS};
 
 /// What begins a comment.
@@ -38,7 +41,7 @@ pub(super) fn parse(text: &str, options: &ListOptions) -> Result<Game> {
                 quote(twice.text)
             )));
         }
-        lines.insert(cells).map_err(|fault| fault.at(set[0].offset))?;
+        lines.insert(cells)?;
     }
     let goal = options.goal.ok_or_else(|| {
         Fault::new(
@@ -70,12 +73,11 @@ pub(super) fn sets<'t>(text: Word<'t>, comments: &'static [char]) -> Result<Vec<
         if reader.sets.len() > sets_before && reader.open.is_empty() {
             reader.refuse_pending()?;
         } else if reader.open.is_empty() && !reader.pending.is_empty() {
-            reader.sets.push(std::mem::take(&mut reader.pending));
+            reader.end_set()?;
         }
-        admit(reader.sets.len(), 0).map_err(|fault| fault.at(row.offset))?;
     }
     match reader.open.last() {
-        Some(bracket) => Err(bracket.fault("this bracket is never closed")),
+        Some((bracket, _)) => Err(bracket.fault("this bracket is never closed")),
         None => Ok(reader.sets),
     }
 }
@@ -83,14 +85,14 @@ pub(super) fn sets<'t>(text: Word<'t>, comments: &'static [char]) -> Result<Vec<
 #[derive(Default)]
 struct Reader<'t> {
     sets: Vec<Vec<Word<'t>>>,
+    /// The names in all sets together.
+    mentions: usize,
     /// The names since the last bracket.
     pending: Vec<Word<'t>>,
-    /// The open brackets. That of a constructor's call stands for the one inside it.
-    open: Vec<Word<'t>>,
+    /// The open brackets, each with the number of brackets that have been closed directly inside it.
+    open: Vec<(Word<'t>, usize)>,
     /// Whether the last bracket was an opening one.
     innermost: bool,
-    /// How many brackets have been closed directly inside each open one.
-    children: Vec<usize>,
     /// Whether a list of several sets has been closed.
     listed: bool,
 }
@@ -103,17 +105,25 @@ impl<'t> Reader<'t> {
         })
     }
 
+    /// Makes a set of the pending names, of which there is at least one.
+    fn end_set(&mut self) -> Result<()> {
+        let set = expand_range(std::mem::take(&mut self.pending))?;
+        self.mentions += set.len();
+        admit(self.sets.len() + 1, self.mentions).map_err(|fault| fault.at(set[0].offset))?;
+        self.sets.push(set);
+        Ok(())
+    }
+
     fn open(&mut self, bracket: Word<'t>) -> Result<()> {
         self.pending.pop_if(|name| CONSTRUCTORS.contains(&name.text));
         self.refuse_pending()?;
-        self.open.push(bracket);
-        self.children.push(0);
+        self.open.push((bracket, 0));
         self.innermost = true;
         Ok(())
     }
 
     fn close(&mut self, bracket: Word<'t>) -> Result<()> {
-        let opening =
+        let (opening, children) =
             self.open.pop().ok_or_else(|| bracket.fault("this bracket closes nothing"))?;
         if !["()", "[]", "{}"]
             .iter()
@@ -125,25 +135,24 @@ impl<'t> Reader<'t> {
             if self.pending.is_empty() {
                 return Err(opening.fault("a line cannot be empty"));
             }
-            self.sets.push(expand_range(std::mem::take(&mut self.pending))?);
+            self.end_set()?;
         }
         // Were each list a line, its cells would be tuples, and those would be misread as lines.
-        if self.children.pop() > Some(1) && std::mem::replace(&mut self.listed, true) {
+        if children > 1 && std::mem::replace(&mut self.listed, true) {
             return Err(opening.fault(
                 "this is a second list of lists; a cell is a number or a word, not a tuple",
             ));
         }
-        self.children.last_mut().into_iter().for_each(|children| *children += 1);
+        self.open.last_mut().into_iter().for_each(|(_, children)| *children += 1);
         self.refuse_pending()
     }
 }
 
 /// GAP prints evenly spaced numbers as `[ 1 .. 4 ]` or `[ 1, 3 .. 7 ]`.
 fn expand_range(names: Vec<Word>) -> Result<Vec<Word>> {
-    static NUMBERS: std::sync::LazyLock<Vec<String>> =
-        std::sync::LazyLock::new(|| super::names::numbered(0, MAX_CELLS + 1));
+    static NUMBERS: LazyLock<Vec<String>> = LazyLock::new(|| numbered(0, MAX_CELLS + 1));
     let Some(dots) = names.iter().find(|name| name.text.contains("..")) else { return Ok(names) };
-    let ends = names.iter().flat_map(|name| name.split(|c| c == '.' || separates_names(c)));
+    let ends = names.iter().flat_map(|name| name.split(|c| c == '.'));
     let ends: Vec<_> =
         ends.map(|end| end.number("the end of a range", 0..=MAX_CELLS)).try_collect()?;
     let (first, step, last) = match ends[..] {
@@ -203,13 +212,21 @@ fn names_in(sets: &[Vec<Word>]) -> Result<Names> {
                 low + 1
             );
         }
-    } else if sets.len() > 1
-        && !sets[1..]
-            .iter()
-            .flatten()
-            .any(|name| sets[0].iter().take(MAX_CELLS).any(|first| first.text == name.text))
-    {
-        log::warn!("the first line shares no cell with another; if it is a title, put # before it");
+    }
+    if let Some(name) = distinct.iter().find(|name| name.text.starts_with(QUOTES)) {
+        return Err(name.fault("a cell name in a plain list cannot hold spaces or commas"));
+    }
+    if looks_like_heading(&sets[0], &sets[1..]) {
+        log::warn!("the first line is unlike the others; if it is a heading, put # before it");
     }
     Names::declared(distinct)
+}
+
+/// Whether `first` shares no cell with the `others`, or alone has another size.
+fn looks_like_heading(first: &[Word], others: &[Vec<Word>]) -> bool {
+    let names: HashSet<_> = first.iter().map(|name| name.text).collect();
+    let apart = !others.iter().flatten().any(|name| names.contains(name.text));
+    let odd_size =
+        others.iter().map(Vec::len).all_equal_value().is_ok_and(|size| size != first.len());
+    others.len() > 2 && (apart || odd_size)
 }

@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::error::{Fault, Result, quote};
 
+/// What may stand on both sides of a name.
+pub(super) const QUOTES: [char; 2] = ['"', '\''];
+
 /// A piece of text with its offset in the file.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word<'t> {
@@ -36,9 +39,13 @@ impl<'t> Word<'t> {
             .map(move |row| row.part(row.text.split(comments).next().unwrap_or_default()))
     }
 
-    /// The names in a list, whatever it is punctuated with.
+    /// The names in a list, whatever it is punctuated with. A name may be in quotes, or end in a prime.
     pub fn names(self) -> impl Iterator<Item = Self> {
-        self.split(separates_names)
+        let unquoted = |name: Self| {
+            let inside = |quote| name.text.strip_prefix(quote)?.strip_suffix(quote);
+            QUOTES.into_iter().find_map(inside).map_or(name, |inside| name.part(inside))
+        };
+        self.split(separates_names).map(unquoted).filter(|name| !name.text.is_empty())
     }
 
     /// A fault here.
@@ -65,8 +72,8 @@ impl<'t> Word<'t> {
 }
 
 /// Whether `c` stands between the names in a list.
-pub(super) fn separates_names(c: char) -> bool {
-    c.is_whitespace() || ",;()[]{}\"'\u{feff}".contains(c)
+fn separates_names(c: char) -> bool {
+    c.is_whitespace() || ",;()[]{}\u{feff}".contains(c)
 }
 
 /// Keywords ignore letter case, and how their words are joined.

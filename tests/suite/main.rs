@@ -6,9 +6,16 @@ mod support;
 mod backend;
 mod checker;
 #[cfg(feature = "solve")]
+mod commands;
+#[cfg(feature = "solve")]
+mod documents;
+#[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]
 mod gates;
+mod input;
+#[cfg(feature = "solve")]
+mod known_values;
 mod replay;
 mod simulator;
 #[cfg(feature = "solve")]

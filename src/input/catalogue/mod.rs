@@ -8,7 +8,7 @@ mod shapes;
 
 pub(super) use grids::square;
 
-use super::error::{Fault, Result, nearest};
+use super::error::{Fault, InputError, Result, nearest};
 use super::goal::{self, GOALS, PLAYERS};
 use super::play;
 use super::words::{Word, same_keyword};
@@ -61,7 +61,8 @@ pub const FAMILIES: &[Family] = &[
         name: "graph",
         example: "n=6",
         defaults: "target=K3,goal=avoid",
-        summary: "The edges of K_n; the lines are the copies of K4, C5, P3, S3, K2,3 or 1-2+2-3, say",
+        summary: "The edges of K_n; the lines are the copies of the target: K4 (complete), C5 (cycle), \
+                  P3 (path), S3 (star), K2,3 (bipartite) or edges such as 1-2+2-3",
         board: graphs::graph,
     },
     Family {
@@ -96,7 +97,8 @@ pub const FAMILIES: &[Family] = &[
         name: "polyomino",
         example: "shape=L4,m=4,n=4",
         defaults: "board=rectangle,goal=achieve",
-        summary: "The lines are the copies of a shape, such as T4, Snaky or a1+a2+b2",
+        summary: "The lines are the copies of a shape: a name such as T4 or Snaky, or cells such as \
+                  a1+a2+b2",
         board: grids::polyomino,
     },
     Family {
@@ -124,7 +126,8 @@ pub const FAMILIES: &[Family] = &[
         name: "buckets",
         example: "p=3,q=5",
         defaults: "goal=avoid",
-        summary: "q buckets of p cells; all sets as large as a majority of majorities are lines, but those",
+        summary: "q buckets of p cells, both odd; with a=(p+1)/2 and b=(q+1)/2, the lines are all sets of ab \
+                  cells except those with a cells in each of b buckets",
         board: numbers::buckets,
     },
 ];
@@ -153,6 +156,17 @@ fn split(name: &str) -> (&str, &str) {
 
 fn family(name: &str) -> Option<&'static Family> {
     FAMILIES.iter().find(|family| same_keyword(family.name, split(name).0))
+}
+
+/// The names that a name with ranges stands for: `circle:n=5..7` for three, with both ends included.
+/// The last parameter varies fastest. Anything but a catalogue name stands for itself.
+pub fn expand(name: &str) -> Result<Vec<String>, InputError> {
+    let (family, given) = split(name);
+    if !has_family(name) || !given.contains("..") {
+        return Ok(vec![name.into()]);
+    }
+    let lists = parameters::expand(given).map_err(|fault| fault.within(name, ""))?;
+    Ok(lists.iter().map(|list| format!("{family}:{list}")).collect())
 }
 
 /// Whether `name` begins with the name of a family.

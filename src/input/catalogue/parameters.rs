@@ -10,23 +10,40 @@ use crate::input::words::Word;
 /// A family's parameters: those given, then the defaults.
 pub(super) struct Parameters<'t>(Vec<(&'static str, &'t str)>);
 
-/// Splits at each comma that a key follows, so that a value such as `K2,3` may hold commas.
-pub(super) fn pairs(text: &str) -> Result<Vec<(&str, &str)>> {
-    let (mut rest, mut pairs) = (text.trim().trim_end_matches(','), vec![]);
+/// The most games that one name with ranges may stand for.
+const MOST_GAMES: usize = 10_000;
+
+/// Splits before each `key=`, so that a value such as `K2,3` may hold commas.
+fn pairs(text: &str) -> Result<Vec<(&str, &str)>> {
+    let separates = |c: char| c == ',' || c == ';' || c.is_whitespace();
+    let (mut rest, mut pairs) = (text, vec![]);
     while let Some((before, value)) = rest.rsplit_once('=') {
-        let (earlier, key) = before
-            .rsplit_once([',', ' ', ';'])
-            .filter(|(_, key)| !key.is_empty())
-            .or_else(|| before.trim_end().rsplit_once([',', ' ', ';']))
-            .unwrap_or(("", before));
-        pairs.push((key.trim(), value.trim()));
-        rest = earlier.trim_end().trim_end_matches(',');
+        let (earlier, key) = before.trim_end().rsplit_once(separates).unwrap_or(("", before));
+        pairs.push((key.trim(), value.trim_matches(separates)));
+        rest = earlier;
     }
-    if !rest.is_empty() {
+    if !rest.trim_matches(separates).is_empty() {
         return Err(Fault::new(format!("{} is not of the form key=value", quote(rest))));
     }
     pairs.reverse();
     Ok(pairs)
+}
+
+/// The lists of parameters that a list with ranges stands for.
+pub(super) fn expand(given: &str) -> Result<Vec<String>> {
+    let choices = |(key, value): (&str, &str)| {
+        let Some((first, last)) = value.split_once("..") else {
+            return Ok(vec![format!("{key}={value}")]);
+        };
+        let first = Word::new(first).number("the start of a range", 0..=MAX_CELLS)?;
+        let last = Word::new(last).number("the end of this range", first..=MAX_CELLS)?;
+        Ok((first..=last).map(|value| format!("{key}={value}")).collect())
+    };
+    let choices: Vec<Vec<_>> = pairs(given)?.into_iter().map(choices).collect::<Result<_>>()?;
+    if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MOST_GAMES {
+        return Err(Fault::new(format!("the ranges may give at most {MOST_GAMES} games")));
+    }
+    Ok(choices.iter().multi_cartesian_product().map(|list| list.iter().join(",")).collect())
 }
 
 impl<'t> Parameters<'t> {

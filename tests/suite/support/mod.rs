@@ -1,5 +1,7 @@
 //! What several groups of tests share.
 
+#[cfg(feature = "solve")]
+pub mod command;
 mod forged_steps;
 pub mod forger;
 pub mod naive;
