@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::{Aim, CheckError, NodeId, Plan, Reader, Record, Referee, Tactic};
+use super::{Aim, CheckError, Flaw, NodeId, Place, Plan, Reader, Record, Referee, Tactic, View};
 use crate::game::{Cell, Claim, Game, Outcome, Phase, Player, Simulator};
 
 /// Nodes are read and checked this many at a time, so that only their states stay in memory.
@@ -40,6 +40,8 @@ pub struct Size {
 #[derive(Clone, Debug)]
 pub struct Certified {
     game: Game,
+    /// The game that each strategy was checked in, where that is another.
+    views: Vec<Option<Game>>,
     claim: Claim,
     first_move: Option<Cell>,
     size: Size,
@@ -49,6 +51,11 @@ impl Certified {
     /// The game that the claim is about, as the certificate gives it.
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The game that each strategy, in order, was checked in.
+    pub fn viewed_games(&self) -> impl Iterator<Item = &Game> {
+        self.views.iter().map(|view| view.as_ref().unwrap_or(&self.game))
     }
 
     /// What was proved.
@@ -76,11 +83,15 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
     if header.strategies.len() > 2 || !supports(&header.strategies, header.claim, &game) {
         return Err(CheckError::Unsupported);
     }
-    let (mut size, mut first_move) = (Size::default(), None);
+    let (mut size, mut first_move, mut views) = (Size::default(), None, vec![]);
     for plan in &header.strategies {
+        let place = Place { prover: plan.prover, node: None, reply_to: None };
+        let viewed =
+            plan.viewed(&game).ok_or(CheckError::Flawed { place, flaw: Flaw::RuleDoesNotApply })?;
         let root = crate::with_width!(game.cell_count(), W => {
-            check_strategy(&Simulator::<W>::new(&game), plan, &mut reader, options, &mut size)?
+            check_strategy(&Simulator::<W>::new(&viewed), plan, &mut reader, options, &mut size)?
         });
+        views.push((plan.view != View::Whole).then(|| viewed.into_owned()));
         // A strategy that the claim does not need says nothing about how to begin.
         let needed = header.strategies.len() == 1 || header.claim == Claim::Outcome(Outcome::Draw);
         let moves_first = game.rules().turns.mover(Phase(0)) == plan.prover;
@@ -90,7 +101,7 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
         }
     }
     size.bytes = reader.finish()?;
-    Ok(Certified { game, claim: header.claim, first_move, size })
+    Ok(Certified { game, views, claim: header.claim, first_move, size })
 }
 
 /// Whether `claim` follows if every plan is carried out.

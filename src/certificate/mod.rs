@@ -9,6 +9,7 @@ mod read;
 mod referee;
 pub mod rules;
 mod state;
+mod view;
 mod write;
 
 pub use check::{Certified, CheckOptions, Size, check};
@@ -20,4 +21,5 @@ pub use node::{
 pub use read::{Reader, Record};
 pub use referee::Referee;
 pub use state::State;
+pub use view::View;
 pub use write::{Certificate, Strategy, StrategyWriter};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::View;
 use crate::game::{Cell, Claim, Labels, Outcome, Player, Rules};
 
 /// The version of the format that is written.
@@ -28,6 +29,7 @@ pub(super) mod tag {
     pub const BLOCKADE: usize = 2;
     pub const MIRROR: usize = 3;
     pub const PAIRED: usize = 4;
+    pub const NODE_WITH_PAIRS: usize = 5;
 
     pub const TAKE: usize = 0;
     pub const OPEN: usize = 1;
@@ -71,13 +73,16 @@ pub struct Plan {
     pub depth: Option<usize>,
     /// Classes of interchangeable cells; see [`Twins`](super::rules::Twins).
     pub twins: Vec<Vec<Cell>>,
+    /// The game in which the strategy is checked.
+    #[serde(default)]
+    pub view: View,
 }
 
 impl Plan {
     /// The plan of whoever is right about "`attacker` can force a win within `depth`".
     pub fn answering(attacker: Player, depth: Option<usize>, wins: bool) -> Self {
         let (prover, aim) = if wins { (attacker, Aim::Win) } else { (attacker.other(), Aim::Hold) };
-        Self { prover, aim, depth, twins: vec![] }
+        Self { prover, aim, depth, twins: vec![], view: View::Whole }
     }
 
     /// Whether a play that ends in `outcome`, within the depth, meets the aim.
@@ -153,6 +158,16 @@ pub enum Then {
         id: NodeId,
         /// The symmetry.
         word: Word,
+    },
+    /// As `Node`, once the prover answers within pairs that block some lines; see
+    /// [`live_lines`](super::rules::live_lines).
+    NodeWithPairs {
+        /// The node.
+        id: NodeId,
+        /// The symmetry.
+        word: Word,
+        /// The pairs, by the names that their cells have in the node.
+        pairs: Vec<[Cell; 2]>,
     },
     /// The opponent can never win in time; see [`blockade`](super::rules::blockade).
     Blockade {

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use super::node::{MAGIC, tag};
 use super::{
     Action, CheckError, FORMAT_VERSION, Header, Link, NodeId, State, Step, StepId, SymmetryId,
-    Tactic, Then,
+    Tactic, Then, Word,
 };
 use crate::game::{Cell, CellSet, Claims, PerPlayer, Permutation, Phase, Position, Simulator};
 
@@ -189,6 +189,13 @@ impl Payload<'_> {
         self.repeat(count, item)
     }
 
+    #[inline]
+    fn word(&mut self) -> Result<Word> {
+        let length = self.number()?;
+        require(length <= MAX_WORD, "a link applies too many symmetries")?;
+        self.repeat(length, |p| Ok(SymmetryId(p.number()? as u32)))
+    }
+
     fn pairs(&mut self) -> Result<Vec<[Cell; 2]>> {
         self.list(|p| Ok([p.cell()?, p.cell()?]))
     }
@@ -228,13 +235,10 @@ impl Payload<'_> {
         let moves = self.repeat(head / tag::LINK_KINDS, Self::cell)?;
         let then = match head % tag::LINK_KINDS {
             tag::END => Then::End,
-            tag::NODE => {
-                let (id, length) = (NodeId(self.number()? as u32), self.number()?);
-                require(length <= MAX_WORD, "a link applies too many symmetries")?;
-                Then::Node {
-                    id,
-                    word: self.repeat(length, |p| Ok(SymmetryId(p.number()? as u32)))?,
-                }
+            tag::NODE => Then::Node { id: NodeId(self.number()? as u32), word: self.word()? },
+            tag::NODE_WITH_PAIRS => {
+                let id = NodeId(self.number()? as u32);
+                Then::NodeWithPairs { id, word: self.word()?, pairs: self.pairs()? }
             }
             tag::BLOCKADE => Then::Blockade { pairs: self.pairs()? },
             tag::MIRROR => Then::Mirror { symmetry: SymmetryId(self.number()? as u32) },

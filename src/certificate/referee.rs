@@ -1,7 +1,11 @@
 //! Checks one step of a strategy: plays its moves, and asks the rules about what they reach.
 
-use super::rules::{Residual, SpareMoves, Twins, blockade, dominates, mirror, paired};
-use super::{Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, SymmetryId, Tactic, Then};
+use super::rules::{
+    Overlaps, Residual, SpareMoves, Twins, blockade, covers_live_lines, dominates, mirror, paired,
+};
+use super::{
+    Aim, CheckError, Flaw, Link, NodeId, Place, Plan, State, SymmetryId, Tactic, Then, View, Word,
+};
 use crate::game::{Cell, CellSet, Permutation, Player, Simulator};
 
 /// A flaw, and the opposing move after which it shows.
@@ -24,7 +28,8 @@ pub struct Referee<'s, const W: usize> {
 }
 
 impl<'s, const W: usize> Referee<'s, W> {
-    /// A referee for a strategy with no symmetries and no nodes yet.
+    /// A referee for a strategy with no symmetries and no nodes yet. `sim` plays the plan's
+    /// [`viewed`](Plan::viewed) game.
     pub fn new(sim: &'s Simulator<'s, W>, plan: Plan) -> Result<Self, CheckError> {
         let Some(twins) = Twins::verified(sim.game, &plan.twins) else {
             let place = Place { prover: plan.prover, node: None, reply_to: None };
@@ -76,6 +81,9 @@ impl<'s, const W: usize> Referee<'s, W> {
         }
         let moves = match self.residuals.get(id.0 as usize) {
             Some(Some(residual)) => self.twins.lowest_of(residual.moves_to_answer()),
+            _ if state.exact && self.plan.view != View::Whole => {
+                Overlaps::of(self.sim, state).strongest()
+            }
             _ if state.exact => self.twins.lowest_of(state.free),
             _ => state.free,
         };
@@ -150,12 +158,9 @@ impl<'s, const W: usize> Referee<'s, W> {
         }
         match &link.then {
             Then::End => Err(Flaw::Unfinished),
-            Then::Node { id, .. } if *id >= before => Err(Flaw::ForwardReference),
-            Then::Node { id, word } => {
-                for &symmetry in word {
-                    state.permute(self.symmetry(symmetry, before)?);
-                }
-                self.covered(state, *id)
+            Then::Node { id, word } => self.covered(state, *id, word, &[], before),
+            Then::NodeWithPairs { id, word, pairs } => {
+                self.covered(state, *id, word, pairs, before)
             }
             Then::Blockade { pairs } => blockade(self.sim, &self.plan, &state, pairs),
             Then::Mirror { symmetry } => {
@@ -193,7 +198,20 @@ impl<'s, const W: usize> Referee<'s, W> {
         }
     }
 
-    fn covered(&self, mut state: State<W>, id: NodeId) -> Result<(), Flaw> {
+    fn covered(
+        &self,
+        mut state: State<W>,
+        id: NodeId,
+        word: &Word,
+        pairs: &[[Cell; 2]],
+        before: NodeId,
+    ) -> Result<(), Flaw> {
+        if id >= before {
+            return Err(Flaw::ForwardReference);
+        }
+        for &symmetry in word {
+            state.permute(self.symmetry(symmetry, before)?);
+        }
         self.twins.sort(&mut state);
         let node = &self.nodes[id.0 as usize];
         if node.phase != state.phase {
@@ -210,9 +228,14 @@ impl<'s, const W: usize> Referee<'s, W> {
             let both = rule.residual(&state).zip(self.residuals[id.0 as usize]);
             both.is_some_and(|(ours, theirs)| ours.plays_like(&theirs))
         };
-        let covered = state.is_within(node)
-            || self.monotone && dominates(self.sim.game, &self.plan, &state, node)
-            || self.spare_moves.as_ref().is_some_and(same_residual);
+        let as_it_is = || {
+            state.is_within(node)
+                || self.monotone && dominates(self.sim.game, &self.plan, &state, node)
+                || self.spare_moves.as_ref().is_some_and(same_residual)
+        };
+        let covered = pairs.is_empty() && as_it_is()
+            || self.plan.view != View::Whole
+                && covers_live_lines(self.sim, &self.plan, &state, node, pairs)?;
         covered.then_some(()).ok_or(Flaw::NotCovered)
     }
 

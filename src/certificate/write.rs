@@ -78,6 +78,12 @@ impl StrategyWriter {
         cells.iter().for_each(|cell| self.number(cell.index()));
     }
 
+    fn target(&mut self, id: NodeId, word: &[SymmetryId]) {
+        self.number(id.0 as usize);
+        self.number(word.len());
+        word.iter().for_each(|symmetry| self.number(symmetry.0 as usize));
+    }
+
     fn pairs(&mut self, pairs: &[[Cell; 2]]) {
         self.number(pairs.len());
         self.cells(pairs.as_flattened());
@@ -114,9 +120,12 @@ impl StrategyWriter {
             Then::End => head(tag::END),
             Then::Node { id, word } => {
                 head(tag::NODE);
-                self.number(id.0 as usize);
-                self.number(word.len());
-                word.iter().for_each(|symmetry| self.number(symmetry.0 as usize));
+                self.target(*id, word);
+            }
+            Then::NodeWithPairs { id, word, pairs } => {
+                head(tag::NODE_WITH_PAIRS);
+                self.target(*id, word);
+                self.pairs(pairs);
             }
             Then::Blockade { pairs } => {
                 head(tag::BLOCKADE);

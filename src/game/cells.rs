@@ -150,7 +150,7 @@ impl<const W: usize> CellSet<W> {
 
     /// The cells in increasing order.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = Cell> + use<W> {
+    pub fn iter(&self) -> impl Iterator<Item = Cell> + Clone + use<W> {
         let (words, mut word, mut bits) = (self.0, 0, self.0[0]);
         std::iter::from_fn(move || {
             while bits == 0 {

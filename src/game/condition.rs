@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cell;
+use super::{Cell, CellSet};
 
 /// The deepest that conditions may nest.
 pub const MAX_NESTING: usize = 32;
@@ -39,6 +39,18 @@ pub struct Network {
     pub edges: Vec<[Cell; 2]>,
     /// A path begins in one of these and ends in the other. It may be a single cell.
     pub borders: [Vec<Cell>; 2],
+}
+
+impl Network {
+    /// The neighbours of each of `cell_count` cells.
+    pub fn neighbours<const W: usize>(&self, cell_count: usize) -> Vec<CellSet<W>> {
+        let mut neighbours = vec![CellSet::EMPTY; cell_count];
+        for &[a, b] in &self.edges {
+            neighbours[a.index()].insert(b);
+            neighbours[b.index()].insert(a);
+        }
+        neighbours
+    }
 }
 
 /// The items in order, each once.

@@ -144,11 +144,7 @@ impl<const W: usize> Rule<W> {
             }
             Condition::Not(part) => Self::Not(Box::new(Self::new(part, cell_count))),
             Condition::Connects(network) => {
-                let mut neighbours = vec![CellSet::EMPTY; cell_count];
-                for &[a, b] in &network.edges {
-                    neighbours[a.index()].insert(b);
-                    neighbours[b.index()].insert(a);
-                }
+                let neighbours = network.neighbours(cell_count);
                 let borders = network.borders.each_ref().map(|border| border[..].into());
                 Self::Connects { neighbours, borders }
             }

@@ -131,7 +131,12 @@ impl TurnOrder {
 
     /// How many of the next `moves` moves from `phase` are `player`'s.
     pub fn share(&self, player: Player, phase: Phase, moves: usize) -> usize {
-        self.movers(phase).take(moves).filter(|&mover| mover == player).count()
+        // Past the length of the opening the cycle has begun, so whole cycles can be counted at once.
+        let cycles = moves.saturating_sub(self.opening.len()) / self.cycle.len();
+        let is_player = |mover: &Player| *mover == player;
+        let rest = self.movers(phase).take(moves - cycles * self.cycle.len());
+        cycles * self.cycle.iter().copied().filter(is_player).count()
+            + rest.filter(is_player).count()
     }
 
     /// Whether `player` ever moves twice in a row from `phase` on.

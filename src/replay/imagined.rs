@@ -1,15 +1,15 @@
 //! The game in which the certificate is played, and how moves cross between it and the real game.
 //!
-//! Once its cells are renamed, the real position is the imagined one, or dominates it, or has the
-//! same residual. Each of these relations is transitive, so one imagined game is enough however many
-//! links have been followed.
+//! Once its cells are renamed, the real position is the imagined one, or dominates it on the live
+//! lines, or has the same residual. Each of these relations is transitive, so one imagined game is
+//! enough however many links have been followed.
 
 use std::rc::Rc;
 
 use super::leaves::Leaf;
 use super::{Playbook, WIDE};
-use crate::certificate::rules::Residual;
-use crate::certificate::{Link, NodeId, State, Tactic, Then, Word};
+use crate::certificate::rules::{Overlaps, Residual};
+use crate::certificate::{Link, NodeId, State, Tactic, Then, View, Word};
 use crate::game::{Cell, Permutation, Player, Position};
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,10 @@ pub(super) struct Imagined<'p> {
     by_residual: bool,
     /// The opponent made a spare move that the imagined game has not seen; the prover cancels it.
     owes_spare_move: bool,
+    /// Real cells that are answered in pairs, outside the imagined game; the earliest come first.
+    pairs: Vec<[Cell; 2]>,
+    /// The partner of the opponent's last move, if that was in one of `pairs`.
+    partner: Option<Cell>,
 }
 
 /// Where the certificate has got to.
@@ -50,6 +54,8 @@ impl<'p> Imagined<'p> {
             stage: Stage::Over,
             by_residual: false,
             owes_spare_move: false,
+            pairs: vec![],
+            partner: None,
         };
         if book.game().start_outcome().is_none() && new.state.moves_left > 0 {
             new.begin(book.root.clone(), true);
@@ -60,6 +66,9 @@ impl<'p> Imagined<'p> {
 
     /// The real cell that the strategy takes in the `real` position.
     pub fn prover_move(&mut self, real: &Position<WIDE>) -> Option<Cell> {
+        if self.partner.is_some() {
+            return self.partner.take();
+        }
         loop {
             if std::mem::take(&mut self.owes_spare_move) {
                 return self.odd_spare_move(real);
@@ -85,6 +94,10 @@ impl<'p> Imagined<'p> {
 
     /// Follows an opposing move on the real `cell`, after which the real game goes on.
     pub fn opposing_move(&mut self, cell: Cell) {
+        if let Some(&[a, b]) = self.pairs.iter().find(|pair| pair.contains(&cell)) {
+            self.partner = Some(if a == cell { b } else { a });
+            return;
+        }
         let cell = self.renaming.image(cell);
         let imagined = if self.is_spare(cell) {
             let spare = self.odd_spare_move(&self.position());
@@ -104,7 +117,7 @@ impl<'p> Imagined<'p> {
             Stage::Replies { tactic, at_root } => {
                 let tactic = tactic.clone();
                 if self.state.exact && !*at_root {
-                    cell = self.lowest_twin(cell);
+                    cell = self.answered_move(cell);
                 }
                 let Tactic::Replies { listed, otherwise } = &*tactic else { return };
                 let link = listed.iter().find(|(listed, _)| *listed == cell).map(|(_, link)| link);
@@ -116,12 +129,19 @@ impl<'p> Imagined<'p> {
         self.settle();
     }
 
-    /// Renames `cell` as the lowest free cell of its class, which is the one that a node answers.
-    fn lowest_twin(&mut self, cell: Cell) -> Cell {
-        let class = self.book.twins.classes().find(|class| class.contains(cell));
-        let lowest = class.and_then(|class| (class & self.state.free).first()).unwrap_or(cell);
-        self.rename(&Permutation::swap(self.book.game().cell_count(), cell, lowest));
-        lowest
+    /// Renames `cell` as the move that a node answers in its stead: the lowest free cell of its
+    /// class, or in a view a strongest one.
+    fn answered_move(&mut self, cell: Cell) -> Cell {
+        let answered = if self.book.plan().view == View::Whole {
+            let class = self.book.twins.classes().find(|class| class.contains(cell));
+            class.and_then(|class| (class & self.state.free).first())
+        } else {
+            let overlaps = Overlaps::of(&self.book.sim, &self.state);
+            std::iter::successors(Some(cell), |&cell| overlaps.stronger(cell)).last()
+        };
+        let answered = answered.unwrap_or(cell);
+        self.rename(&Permutation::swap(self.book.game().cell_count(), cell, answered));
+        answered
     }
 
     fn play(&mut self, cell: Cell) {
@@ -142,6 +162,11 @@ impl<'p> Imagined<'p> {
         {
             match link.then.clone() {
                 Then::Node { id, word } => self.enter(id, &word),
+                Then::NodeWithPairs { id, word, pairs } => {
+                    self.enter(id, &word);
+                    let real = self.renaming.inverse();
+                    self.pairs.extend(pairs.iter().map(|pair| pair.map(|cell| real.image(cell))));
+                }
                 then => {
                     self.stage =
                         Leaf::new(self.book, &self.state, then).map_or(Stage::Over, Stage::Leaf)

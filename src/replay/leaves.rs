@@ -33,7 +33,7 @@ impl Leaf {
     /// The leaf `then` at the position `state`, or none if `then` is no leaf.
     pub fn new(book: &Playbook, state: &State<WIDE>, then: Then) -> Option<Self> {
         let (pairs, kind) = match then {
-            Then::End | Then::Node { .. } => return None,
+            Then::End | Then::Node { .. } | Then::NodeWithPairs { .. } => return None,
             Then::Blockade { pairs } => {
                 let (prover, turns) = (book.plan().prover, &book.game().rules().turns);
                 let reach = turns.share(prover.other(), state.phase, state.moves_left.into());

@@ -52,7 +52,7 @@ pub struct Replay<'p> {
 
 impl<'p> Replay<'p> {
     fn new(book: &'p Playbook<'p>) -> Self {
-        let (position, outcome) = (book.sim.start(), book.sim.game.start_outcome());
+        let (position, outcome) = (book.real.start(), book.real.game.start_outcome());
         Self { book, position, moves_made: 0, outcome, imagined: Imagined::new(book) }
     }
 
@@ -68,7 +68,7 @@ impl<'p> Replay<'p> {
 
     /// Who moves next: nobody once the game has ended or the plan's depth is used up.
     pub fn mover(&self) -> Option<Player> {
-        let turns = &self.book.sim.game.rules().turns;
+        let turns = &self.book.real.game.rules().turns;
         let goes_on = self.outcome.is_none() && self.book.plan().depth != Some(self.moves_made);
         goes_on.then(|| turns.mover(turns.phase_after(self.moves_made)))
     }
@@ -77,8 +77,8 @@ impl<'p> Replay<'p> {
     pub fn legal_moves(&self) -> WideSet {
         match (self.mover(), self.moves_made) {
             (None, _) => WideSet::EMPTY,
-            (_, 0) => self.book.sim.first_moves(),
-            _ => self.book.sim.free(&self.position),
+            (_, 0) => self.book.real.first_moves(),
+            _ => self.book.real.free(&self.position),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'p> Replay<'p> {
     }
 
     fn play(&mut self, mover: Player, cell: Cell) {
-        self.outcome = self.book.sim.play(&mut self.position, mover, cell);
+        self.outcome = self.book.real.play(&mut self.position, mover, cell);
         self.moves_made += 1;
     }
 }

@@ -10,6 +10,8 @@ use crate::game::{Game, PerPlayer, Permutation, Position, Simulator, WideSet};
 /// One strategy of a checked certificate, ready to be played.
 #[derive(Debug)]
 pub struct Playbook<'g> {
+    pub(super) real: Simulator<'g, WIDE>,
+    /// Plays the game that the strategy was checked in.
     pub(super) sim: Simulator<'g, WIDE>,
     pub(super) twins: Twins<WIDE>,
     pub(super) spare_moves: Option<SpareMoves<WIDE>>,
@@ -43,11 +45,16 @@ impl<'g> Playbook<'g> {
         certified: &'g Certified,
     ) -> Result<Vec<Self>, CheckError> {
         let (header, mut reader) = Reader::open(certificate.as_bytes())?;
-        let read = |plan| Self::read(certified.game(), plan, &mut reader);
-        header.strategies.into_iter().map(read).collect()
+        let read = |(plan, viewed)| Self::read(certified.game(), viewed, plan, &mut reader);
+        header.strategies.into_iter().zip(certified.viewed_games()).map(read).collect()
     }
 
-    fn read(game: &'g Game, plan: Plan, reader: &mut Reader<&[u8]>) -> Result<Self, CheckError> {
+    fn read(
+        real: &'g Game,
+        game: &'g Game,
+        plan: Plan,
+        reader: &mut Reader<&[u8]>,
+    ) -> Result<Self, CheckError> {
         let (sim, mut symmetries, mut nodes) = (Simulator::new(game), vec![], vec![]);
         let words = game.cell_count().div_ceil(64);
         let root = loop {
@@ -63,12 +70,21 @@ impl<'g> Playbook<'g> {
         };
         let twins = Twins::verified(game, &plan.twins).ok_or(CheckError::Unsupported)?;
         let spare_moves = SpareMoves::new(&sim, &twins);
-        Ok(Self { sim, twins, spare_moves, symmetries, root, plan, nodes })
+        Ok(Self {
+            real: Simulator::new(real),
+            sim,
+            twins,
+            spare_moves,
+            symmetries,
+            root,
+            plan,
+            nodes,
+        })
     }
 
     /// The game.
     pub fn game(&self) -> &'g Game {
-        self.sim.game
+        self.real.game
     }
 
     /// Whose strategy this is, and what it achieves.

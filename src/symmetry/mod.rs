@@ -6,7 +6,9 @@ mod chain;
 mod group;
 mod incidence;
 mod pairs;
+mod refinement;
 mod relabel;
 
 pub use group::Group;
+pub use pairs::Sketch;
 pub use relabel::{Classes, Letter, Letters, Relabeller, SymmetryTable};

@@ -8,19 +8,19 @@ use num_bigint::BigUint;
 
 use super::group::closure;
 use super::incidence::lift;
+use super::refinement::{
+    MAX_POINTS, Ranks, Row, UNITS, add_multiple, lane, order_points, scrambled, surroundings,
+};
 use super::{Group, Letter, Letters};
 use crate::game::{Cell, CellSet, Permutation, Position};
 
-/// A row of this many small numbers fits in two vector registers.
-const MAX_POINTS: usize = 16;
 /// With fewer points the pairs do not determine them, and the group is small anyway.
 const MIN_POINTS: usize = 5;
 /// One letter makes as many swaps of points as give at most this many different letters.
 const LETTERS_PER_STAGE: usize = 512;
 
-type Row = [u16; MAX_POINTS];
-/// The new number of each point.
-type Ranks = [u8; MAX_POINTS];
+/// What a cell of each holder adds to the colour of its edge.
+const WEIGHTS: [u16; 2] = [0x9e37, 0x4f1b];
 
 #[derive(Debug)]
 pub(super) struct Pairs<const W: usize> {
@@ -97,17 +97,30 @@ impl<const W: usize> Pairs<W> {
         lift(&self.classes, image).expect("a permutation of the points permutes their pairs")
     }
 
+    /// The coloured graph of `position`.
     #[inline]
-    pub fn relabel(&self, position: &Position<W>, letters: Option<&mut Letters>) -> Position<W> {
+    fn graph(&self, position: &Position<W>) -> [Row; MAX_POINTS] {
         let mut graph = [[0; MAX_POINTS]; MAX_POINTS];
-        for (held, weight) in position.held.0.into_iter().zip([0x9e37_u16, 0x4f1b]) {
+        for (held, weight) in position.held.0.into_iter().zip(WEIGHTS) {
             for cell in (held & self.moving).iter() {
                 let [a, b, _] = self.cell_ends[cell.index()].map(lane);
                 let colour = weight.wrapping_add(graph[a][b]);
                 (graph[a][b], graph[b][a]) = (colour, colour);
             }
         }
-        let ranks = order_points(&graph[..self.points]);
+        graph
+    }
+
+    pub fn sketch(&self, position: &Position<W>) -> Sketch<'_, W> {
+        let graph = self.graph(position);
+        let mut degrees = [0; MAX_POINTS];
+        graph[..self.points].iter().for_each(|row| add_multiple(&mut degrees, row, 1));
+        Sketch { pairs: self, position: *position, graph, degrees }
+    }
+
+    #[inline]
+    pub fn relabel(&self, position: &Position<W>, letters: Option<&mut Letters>) -> Position<W> {
+        let ranks = order_points(&self.graph(position)[..self.points]);
         if let Some(letters) = letters {
             self.spell(ranks, letters);
         }
@@ -134,10 +147,47 @@ impl<const W: usize> Pairs<W> {
     }
 }
 
-/// A point as an index that needs no bounds check.
-#[inline]
-fn lane(point: u8) -> usize {
-    usize::from(point) % MAX_POINTS
+/// A position, prepared so that those near it can be told apart without relabelling them.
+#[derive(Debug)]
+pub struct Sketch<'p, const W: usize> {
+    pairs: &'p Pairs<W>,
+    position: Position<W>,
+    graph: [Row; MAX_POINTS],
+    degrees: Row,
+}
+
+impl<const W: usize> Sketch<'_, W> {
+    /// A number that all symmetric images of `other` share, and few other positions do. It takes one
+    /// round of refinement, and a step for each cell in which `other` differs from this position.
+    #[inline]
+    pub fn fingerprint(&self, other: &Position<W>) -> u32 {
+        let mut degrees = self.degrees;
+        self.differences(other, |a, b, change| {
+            add_multiple(&mut degrees, &UNITS[a], change);
+            add_multiple(&mut degrees, &UNITS[b], change);
+        });
+        let colours = scrambled(degrees);
+        let mut seen = surroundings(&self.graph[..self.pairs.points], &colours);
+        self.differences(other, |a, b, change| {
+            add_multiple(&mut seen, &UNITS[a], change.wrapping_mul(colours[b] | 1));
+            add_multiple(&mut seen, &UNITS[b], change.wrapping_mul(colours[a] | 1));
+        });
+        let sum = |row: Row| row.into_iter().fold(0, u16::wrapping_add);
+        let seen = scrambled(seen);
+        u32::from(sum(seen)) << 16 | u32::from(sum(scrambled(seen)))
+    }
+
+    /// Calls `visit` with the ends of an edge and the change in its colour, for each cell that differs.
+    #[inline]
+    fn differences(&self, other: &Position<W>, mut visit: impl FnMut(usize, usize, u16)) {
+        for ((old, new), weight) in self.position.held.0.into_iter().zip(other.held.0).zip(WEIGHTS)
+        {
+            for cell in ((old ^ new) & self.pairs.moving).iter() {
+                let [a, b, _] = self.pairs.cell_ends[cell.index()].map(lane);
+                visit(a, b, if new.contains(cell) { weight } else { weight.wrapping_neg() });
+            }
+        }
+    }
 }
 
 fn stages(points: usize) -> Vec<std::ops::Range<usize>> {
@@ -185,52 +235,4 @@ fn stars(
         && stars.iter().array_combinations().all(meet_once)
         && leaders.iter().all(twice);
     good.then_some(stars)
-}
-
-/// Numbers the points of a graph with coloured edges, nearly always the same way for equal graphs.
-#[inline]
-fn order_points(graph: &[Row]) -> Ranks {
-    let mut colours: Row = [0x3c6f; MAX_POINTS];
-    refine(graph, &mut colours);
-    let mut rounds_left = graph.len();
-    loop {
-        refine(graph, &mut colours);
-        refine(graph, &mut colours);
-        let keys: [i32; MAX_POINTS] =
-            std::array::from_fn(|p| i32::from(colours[p]) << 4 | p as i32);
-        let mut ranks = [0_i32; MAX_POINTS];
-        for &key in &keys[..graph.len()] {
-            (0..MAX_POINTS).for_each(|point| ranks[point] += i32::from(key < keys[point]));
-        }
-        let ranks = ranks.map(|rank| rank as u8);
-        let mut by_rank = [0; MAX_POINTS];
-        (0..graph.len()).for_each(|point| by_rank[lane(ranks[point])] = point);
-        // Points with the same neighbours can be swapped, so their order does not matter.
-        let is_tie = |&(a, b): &(usize, usize)| {
-            colours[a] == colours[b] && {
-                let differences: u16 =
-                    (0..MAX_POINTS).map(|p| u16::from(graph[a][p] != graph[b][p])).sum();
-                differences != 2 * u16::from(graph[a][b] != 0)
-            }
-        };
-        match by_rank[..graph.len()].iter().copied().tuple_windows().find(is_tie) {
-            Some((point, _)) if rounds_left > 0 => colours[point] ^= 0x5a5a,
-            _ => return ranks,
-        }
-        rounds_left -= 1;
-    }
-}
-
-/// Mixes into each point's colour those of its edges and neighbours.
-#[inline]
-fn refine(graph: &[Row], colours: &mut Row) {
-    let mut seen = colours.map(|colour| colour.rotate_left(5));
-    for (row, &colour) in graph.iter().zip(&*colours) {
-        (0..MAX_POINTS)
-            .for_each(|p| seen[p] = seen[p].wrapping_add(row[p].wrapping_mul(colour | 1)));
-    }
-    *colours = seen.map(|sum| {
-        let mixed = (sum ^ sum >> 7).wrapping_mul(0x2f65);
-        mixed ^ mixed >> 9
-    });
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Group;
 use super::chain::{Chain, MAX_GENERATORS};
-use super::pairs::Pairs;
+use super::pairs::{Pairs, Sketch};
 use crate::certificate::rules::Twins;
 use crate::certificate::{StrategyWriter, SymmetryId, Word};
 use crate::game::{Game, Permutation, Position};
@@ -55,6 +55,15 @@ impl<const W: usize> Relabeller<W> {
     pub fn relabel_with_letters(&self, position: &Position<W>) -> (Position<W>, Letters) {
         let mut letters = Letters::new();
         (self.run(position, Some(&mut letters)), letters)
+    }
+
+    /// `position` prepared for fingerprints, if the group has any that are quicker than relabelling.
+    #[inline]
+    pub fn sketch(&self, position: &Position<W>) -> Option<Sketch<'_, W>> {
+        match &self.0 {
+            Method::Pairs(pairs) => Some(pairs.sketch(position)),
+            Method::Identity | Method::Chain(_) => None,
+        }
     }
 
     /// The symmetry that one of this relabeller's letters stands for.

@@ -16,10 +16,19 @@ pub fn dominates<const W: usize>(
     node: &State<W>,
 ) -> bool {
     let (prover, opponent) = (plan.prover, plan.prover.other());
-    // The two boards fill at different times, which a bound on a win by a full board would notice.
-    let wins_by_full_board = game.rules().full_board == Outcome::win_for(plan.attacker());
     node.exact
-        && (!wins_by_full_board || state.is_unbounded() && node.is_unbounded())
+        && fills_alike(game, plan, state, node)
         && node.held[prover].is_subset(&state.holding(prover).surely)
         && state.held[opponent].is_subset(&node.held[opponent])
+}
+
+/// The two boards fill at different times, which a bound on a win by a full board would notice.
+pub(super) fn fills_alike<const W: usize>(
+    game: &Game,
+    plan: &Plan,
+    state: &State<W>,
+    node: &State<W>,
+) -> bool {
+    let wins_by_full_board = game.rules().full_board == Outcome::win_for(plan.attacker());
+    !wins_by_full_board || state.is_unbounded() && node.is_unbounded()
 }

@@ -3,6 +3,7 @@
 
 mod blockade;
 mod domination;
+mod live_lines;
 mod mirror;
 mod paired;
 mod paired_state;
@@ -11,6 +12,8 @@ mod twins;
 
 pub use blockade::blockade;
 pub(super) use domination::dominates;
+pub(super) use live_lines::covers_live_lines;
+pub use live_lines::{Overlaps, live_lines};
 pub use mirror::{mirror, someone_loses};
 pub use paired::{Paired, paired};
 pub use paired_state::PairedState;

@@ -1,35 +1,20 @@
-//! The native search solver.
+//! The native search solver, and the choice of its method by the kind of game.
 
+mod clock;
 mod minimax;
+mod one_sided;
 mod proof;
+mod start;
+mod survey;
 mod table;
 
+use self::clock::Clock;
+use self::minimax::Minimax;
+use self::one_sided::OneSided;
 use super::{SolveError, Task};
-use crate::certificate::{Link, Plan, Strategy, Tactic, Then};
-use crate::game::{Cell, Outcome, Phase, Position, Simulator};
+use crate::certificate::{Aim, Link, Plan, Strategy, Tactic, View};
+use crate::game::{Condition, Game, Outcome, Position, Simulator};
 use crate::limits::Limit;
-
-pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
-    Ok(crate::with_width!(task.game.cell_count(), W => {
-        let sim = Simulator::<W>::new(task.game);
-        from_start(task, &sim, minimax::Minimax::new(task, &sim))?
-    }))
-}
-
-/// Where a play stands in the turn order, and how long it may still go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Clock {
-    phase: Phase,
-    moves_left: u16,
-}
-
-impl Clock {
-    /// The clock after one move.
-    #[inline]
-    fn next<const W: usize>(self, sim: &Simulator<W>) -> Self {
-        Self { phase: sim.game.rules().turns.next(self.phase), moves_left: self.moves_left - 1 }
-    }
-}
 
 /// A way to search undecided positions with moves left.
 trait Method<const W: usize> {
@@ -41,38 +26,48 @@ trait Method<const W: usize> {
     fn finish(self, plan: Plan, root: &Tactic) -> Strategy;
 }
 
-/// Decides the task by `method`, which need not know of a restriction on the first move.
-fn from_start<const W: usize>(
-    task: &Task,
-    sim: &Simulator<W>,
-    mut method: impl Method<W>,
-) -> Result<Strategy, Limit> {
-    let (start, clock) = (sim.start(), Clock { phase: Phase(0), moves_left: task.moves() as u16 });
-    if task.game.rules().first_moves.is_none() {
-        let wins = method.attacker_wins(&start, clock)?;
-        let root = Tactic::Follow(method.prove(&start, clock, wins)?);
-        return Ok(method.finish(task.plan(wins), &root));
+pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
+    Ok(crate::with_width!(task.game.cell_count(), W => by_kind::<W>(task)?))
+}
+
+fn by_kind<const W: usize>(task: &Task) -> Result<Strategy, Limit> {
+    let Some(game) = plan(task, true, View::Lines).viewed(task.game) else {
+        return by_minimax::<W>(task, View::Whole);
+    };
+    if game.rules().full_board != Outcome::win_for(task.attacker) {
+        return by_lines::<W>(task, &game);
     }
-    let (mover, next) = (task.game.rules().turns.mover(clock.phase), clock.next(sim));
-    let wanted = mover == task.attacker;
-    let mut undecided: Vec<(Cell, Position<W>)> = vec![];
-    for cell in sim.first_moves().iter() {
-        let mut position = start;
-        let ending = sim.play(&mut position, mover, cell);
-        let link = if ending.is_some() || next.moves_left == 0 {
-            ((ending == Some(Outcome::win_for(task.attacker))) == wanted)
-                .then(|| Link::to(Then::End))
-        } else if method.attacker_wins(&position, next)? == wanted {
-            Some(method.prove(&position, next, wanted)?)
-        } else {
-            undecided.push((cell, position));
-            None
-        };
-        if let Some(link) = link {
-            return Ok(method.finish(task.plan(wanted), &Tactic::Follow(link.after(cell))));
-        }
+    // The attacker wins just when the other player completes no line first, so ask about that.
+    let mut strategy = by_lines::<W>(&Task { attacker: task.attacker.other(), ..*task }, &game)?;
+    strategy.plan.aim = Aim::Win;
+    Ok(strategy)
+}
+
+/// Decides a task whose game is `game` in the view of lines, and is not won by a full board.
+fn by_lines<const W: usize>(task: &Task, game: &Game) -> Result<Strategy, Limit> {
+    let is_one_sided = game.rules().wins[task.attacker.other()] == Condition::NEVER;
+    // A defender that can do without lines of its own has much the smaller proof.
+    let blocking =
+        (!is_one_sided).then(|| plan(task, false, View::Blocking).viewed(task.game)).flatten();
+    let (one_sided, view) =
+        blocking.as_deref().map_or((game, View::Lines), |game| (game, View::Blocking));
+    let (simpler, sim) = (Task { game: one_sided, ..*task }, Simulator::<W>::new(one_sided));
+    let decided = start::decide(&simpler, &sim, OneSided::new(&simpler, &sim))?;
+    if is_one_sided || !decided.attacker_wins {
+        let plan = plan(task, decided.attacker_wins, view);
+        return decided.prove(plan);
     }
-    let reply = |(cell, position)| Ok((cell, method.prove(&position, next, !wanted)?));
-    let listed = undecided.into_iter().map(reply).collect::<Result<_, Limit>>()?;
-    Ok(method.finish(task.plan(!wanted), &Tactic::Replies { listed, otherwise: None }))
+    drop(decided);
+    by_minimax::<W>(&Task { game, ..*task }, View::Lines)
+}
+
+fn by_minimax<const W: usize>(task: &Task, view: View) -> Result<Strategy, Limit> {
+    let sim = Simulator::<W>::new(task.game);
+    let decided = start::decide(task, &sim, Minimax::new(task, &sim, view))?;
+    let plan = plan(task, decided.attacker_wins, view);
+    decided.prove(plan)
+}
+
+fn plan(task: &Task, wins: bool, view: View) -> Plan {
+    Plan { view, ..task.plan(wins) }
 }

@@ -5,8 +5,8 @@ use std::sync::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::table::Key;
-use crate::certificate::{NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then, Word};
-use crate::game::Game;
+use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then, Word};
+use crate::game::{Cell, Game};
 use crate::symmetry::{Letter, Relabeller, SymmetryTable};
 
 /// Threads seldom meet at one of this many maps.
@@ -35,25 +35,35 @@ impl Proof {
 
     /// Writes the node for `key`, unless another thread just did.
     pub fn add<const W: usize>(&self, key: Key, state: &State<W>, tactic: &Tactic) -> NodeId {
-        let write = || self.output.lock().expect(POISONED).0.node(state, tactic);
+        let write = || self.add_unnamed(state, tactic);
         *self.shard(key).write().expect(POISONED).entry(key).or_insert_with(write)
     }
 
-    /// The step to node `id` through `letters`.
-    pub fn step<const W: usize>(
-        &self,
-        id: NodeId,
-        letters: &[Letter],
-        relabeller: &Relabeller<W>,
-    ) -> Then {
+    /// Writes a node that is never looked up.
+    pub fn add_unnamed<const W: usize>(&self, state: &State<W>, tactic: &Tactic) -> NodeId {
+        self.output.lock().expect(POISONED).0.node(state, tactic)
+    }
+
+    /// The word for `letters`, whose symmetries are written if they are new.
+    pub fn word<const W: usize>(&self, letters: &[Letter], relabeller: &Relabeller<W>) -> Word {
         if letters.is_empty() {
-            return Then::Node { id, word: Word::new() };
+            return Word::new();
         }
         let (writer, symmetries) = &mut *self.output.lock().expect(POISONED);
-        Then::Node { id, word: symmetries.word(letters, relabeller, writer) }
+        symmetries.word(letters, relabeller, writer)
     }
 
     pub fn finish(self, plan: Plan, root: &Tactic) -> Strategy {
         self.output.into_inner().expect(POISONED).0.finish(plan, root)
     }
+}
+
+/// The tactic that gives these answers. The commonest way to end the play is written only once.
+pub fn replies(mut listed: Vec<(Cell, Link)>) -> Tactic {
+    let endings = listed.iter().map(|(_, link)| link).filter(|link| link.then == Then::End);
+    let times = |link: &&Link| endings.clone().filter(|other| other == link).count();
+    let otherwise = endings.clone().take(3).max_by_key(times).cloned();
+    listed.retain(|(_, link)| Some(link) != otherwise.as_ref());
+    listed.sort_unstable_by_key(|(cell, _)| *cell);
+    Tactic::Replies { listed, otherwise }
 }

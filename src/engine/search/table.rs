@@ -74,12 +74,6 @@ impl Table {
         &self.buckets[(key.0 >> (64 - self.index_bits)) as usize].0
     }
 
-    /// Starts to load the entries for `key`, so that several loads can overlap.
-    #[inline]
-    pub fn touch(&self, key: Key) {
-        std::hint::black_box(self.bucket(key)[0].load(Relaxed));
-    }
-
     #[inline]
     pub fn get(&self, key: Key) -> Option<Known> {
         let mut entries =
@@ -101,6 +95,11 @@ impl Table {
         };
         let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has entries");
         slot.store(key.0 << RESULT_BITS | result, Relaxed);
+    }
+
+    /// The logarithm of the number of entries that fit.
+    pub fn capacity_bits(&self) -> u32 {
+        self.index_bits + 3
     }
 
     /// Counts new entries, and says whether the table would now like to [`grow`](Self::grow).
@@ -138,11 +137,11 @@ impl Table {
 }
 
 /// The positions that threads are working on, so that others can do something else first.
-pub struct Busy(Vec<AtomicU64>);
+pub struct Busy(Box<[AtomicU64; 1 << 10]>);
 
 impl Busy {
     pub fn new() -> Self {
-        Self(std::iter::repeat_with(AtomicU64::default).take(1 << 10).collect())
+        Self(Box::new(std::array::from_fn(|_| AtomicU64::default())))
     }
 
     fn slot(&self, key: Key) -> &AtomicU64 {

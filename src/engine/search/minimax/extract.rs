@@ -2,36 +2,57 @@
 
 use super::worker::{Stop, Worker};
 use super::{Child, Settled, Spot};
-use crate::certificate::{Link, NodeId, State, Tactic, Then};
+use crate::certificate::{Link, NodeId, Tactic, Then};
+use crate::engine::search::proof;
 use crate::engine::search::table::Key;
 use crate::game::Player;
 
 impl<const W: usize> Worker<'_, W> {
     /// Proves that `prover` succeeds from `spot`, as the search has found.
     pub fn link(&mut self, spot: &Spot<W>, prover: Player) -> Result<Link, Stop> {
-        let search = self.search;
+        let (search, first) = (self.search, self.children.len());
         if search.mover(spot) == prover {
-            let first = self.children.len();
-            let choice = self.choose(spot);
+            self.count_position()?;
+            let link = match search.space.expand(spot, &mut self.children) {
+                Some(settled) => self.settle(spot, settled, prover),
+                None => match self.choose(spot, first)? {
+                    Some(child) => Ok(self.link(&child.spot, prover)?.after(child.cell)),
+                    // Only a collision of hashes leads here, and the checker rejects this link.
+                    None => Ok(Link::to(Then::End)),
+                },
+            };
             self.children.truncate(first);
-            return Ok(match choice? {
-                Ok(child) => self.link(&child.spot, prover)?.after(child.cell),
-                Err(settled) => settled.link(),
-            });
+            return link;
         }
         let (form, letters) = search.relabeller.relabel_with_letters(&spot.form);
-        let key = Key::of(&form, spot.spare.len() as u64 % 2);
+        let key = Key::of(&form, spot.tag.into());
         let id = match search.proof.node(key) {
             Some(id) => id,
             None => {
                 let position =
                     search.relabeller.apply(&search.twins.sorted(&spot.position), &letters);
-                let spot = search.space.spot(&position, spot.clock);
-                let is_second = search.busy.contains(key);
-                search.busy.during(key, || self.node(&spot, key, prover, is_second))?
+                let (spot, is_second) =
+                    (search.space.spot(&position, spot.clock), search.busy.contains(key));
+                let id = search.busy.during(key, || self.node(&spot, key, prover, is_second));
+                self.children.truncate(first);
+                id?
             }
         };
-        Ok(Link::to(search.proof.step(id, &letters, &search.relabeller)))
+        Ok(Link::to(Then::Node { id, word: search.proof.word(&letters, &search.relabeller) }))
+    }
+
+    fn settle(&mut self, spot: &Spot<W>, settled: Settled, prover: Player) -> Result<Link, Stop> {
+        let cell = match settled {
+            Settled::By(cell) => cell,
+            Settled::Blockade(pairs) => return Ok(Link::to(Then::Blockade { pairs })),
+        };
+        let (search, mut position) = (self.search, spot.position);
+        let (ending, clock) =
+            (search.sim.play(&mut position, prover, cell), spot.clock.next(search.sim));
+        if ending.is_some() || clock.moves_left == 0 {
+            return Ok(Link::to(Then::End).after(cell));
+        }
+        Ok(self.link(&search.space.spot(&position, clock), prover)?.after(cell))
     }
 
     /// Writes the node for a relabelled spot in which the opponent moves. A thread that comes second
@@ -44,70 +65,52 @@ impl<const W: usize> Worker<'_, W> {
         from_the_back: bool,
     ) -> Result<NodeId, Stop> {
         let (search, first) = (self.search, self.children.len());
-        let tactic = match self.expand(spot)? {
-            Err(settled) => Tactic::Follow(settled.link()),
-            Ok(children) => {
-                let mut listed = Vec::with_capacity(children.len());
-                for step in 0..children.len() {
-                    let index = if from_the_back { children.end - 1 - step } else { first + step };
-                    let child = self.children[index];
+        let tactic = match search.space.expand_for_proof(spot, &mut self.children) {
+            Some(settled) => Tactic::Follow(self.settle(spot, settled, prover)?),
+            None => {
+                let mut order = self.best_first(first);
+                if from_the_back {
+                    order.reverse();
+                }
+                let mut listed = Vec::with_capacity(order.len());
+                for place in order {
+                    let child = self.children[place as usize];
                     listed.push((child.cell, self.link(&child.spot, prover)?));
                     if let Some(id) = from_the_back.then(|| search.proof.node(key)).flatten() {
-                        self.children.truncate(first);
                         return Ok(id);
                     }
                 }
-                listed.sort_unstable_by_key(|(cell, _)| *cell);
-                Tactic::Replies { listed, otherwise: None }
+                proof::replies(listed)
             }
         };
-        self.children.truncate(first);
-        let state =
-            State::of(search.sim, &spot.position, spot.clock.phase, spot.clock.moves_left.into());
-        Ok(search.proof.add(key, &state, &tactic))
+        Ok(search.proof.add(key, &spot.clock.state(search.sim, &spot.position), &tactic))
     }
 
-    /// A good move: one into the proof so far if there is one, or else the cheapest that is known.
-    fn choose(&mut self, spot: &Spot<W>) -> Result<Result<Child<W>, Settled>, Stop> {
-        let (search, mover) = (self.search, self.search.mover(spot));
-        let children = match self.expand(spot)? {
-            Ok(children) => children,
-            Err(settled) => return Ok(Err(settled)),
-        };
-        let is_good = |child: &Child<W>, succeeds| succeeds == (search.mover(&child.spot) == mover);
+    /// A good child among those from `first` on: one that is in the proof already, or else the
+    /// cheapest that is known.
+    fn choose(&mut self, spot: &Spot<W>, first: usize) -> Result<Option<Child<W>>, Stop> {
+        let (search, order) = (self.search, self.best_first(first));
+        let sketch = search.relabeller.sketch(&spot.form);
         let mut cheapest: Option<(u8, Child<W>)> = None;
-        for index in children.clone() {
-            let (known, child) = (self.look_up(index, &children), self.children[index]);
-            let Some(known) = known.filter(|known| is_good(&child, known.mover_succeeds)) else {
+        for (tried, place) in order.chunks(1).enumerate() {
+            if tried >= search.space.look_ahead() && cheapest.is_some() {
+                break;
+            }
+            let Some((child, key, known)) = self.known_good(spot, place, sketch.as_ref()).next()
+            else {
                 continue;
             };
-            if search.proof.node(child.key).is_some() {
-                return Ok(Ok(child));
+            if search.proof.node(key).is_some() {
+                return Ok(Some(*child));
             }
             if cheapest.is_none_or(|(effort, _)| known.effort < effort) {
-                cheapest = Some((known.effort, child));
+                cheapest = Some((known.effort, *child));
             }
         }
-        if let Some((_, child)) = cheapest {
-            return Ok(Ok(child));
-        }
-        // The table has forgotten the move.
-        for index in children {
-            let child = self.children[index];
-            if is_good(&child, self.mover_succeeds(&child.spot, child.key)?) {
-                return Ok(Ok(child));
-            }
-        }
-        // Only a collision of hashes leads here. The checker will reject the empty link.
-        Ok(Err(Settled::Blockade))
-    }
-}
-
-impl Settled {
-    fn link(self) -> Link {
-        match self {
-            Self::By(cell) => Link::to(Then::End).after(cell),
-            Self::Blockade => Link::to(Then::Blockade { pairs: vec![] }),
+        match cheapest {
+            Some((_, child)) => Ok(Some(child)),
+            // The table has forgotten the move, or the search never came here.
+            None => self.search_children(spot, order),
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::certificate::State;
 use crate::certificate::rules::{SpareMoves, Twins};
 use crate::engine::Task;
 use crate::engine::search::Clock;
-use crate::engine::search::table::Key;
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
 
 pub struct Impartial<'a, const W: usize> {
@@ -58,7 +57,13 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
         let state = State::of(self.sim, position, clock.phase, usize::MAX);
         let residual = self.rule.residual(&state).expect("the position is undecided");
         let form = Position { held: PerPlayer([residual.live - residual.open, residual.open]) };
-        Spot { position: *position, clock, form: self.twins.sorted(&form), spare: residual.spare }
+        Spot {
+            position: *position,
+            clock,
+            form: self.twins.sorted(&form),
+            tag: residual.spare.len() as u32 % 2,
+            spare: residual.spare,
+        }
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
@@ -72,7 +77,8 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
             let cell =
                 (*self.rule.bundle(cell) - spot.position.taken()).first().expect("a free twin");
             spot.position.held[Player::First].insert(cell);
-            children.push(Child { cell, spot, rank: rank as i32, key: Key::default() });
+            spot.tag = spot.spare.len() as u32 % 2;
+            children.push(Child { cell, spot, rank: rank as i32 });
         };
         let mut untried = open;
         while let Some(cell) = untried.first() {
@@ -88,7 +94,7 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
             let bundles_left = (child.form.held.0[1] & self.last_cells).len();
             add(cell, child, bundles_left + usize::from(!completes));
         }
-        if let Some(cell) = spot.spare.first().filter(|_| spot.spare.len() % 2 == 1) {
+        if let Some(cell) = spot.spare.first().filter(|_| spot.tag == 1) {
             next.spare.remove(cell);
             add(cell, next, open.len() + 2);
         }

@@ -1,12 +1,17 @@
 //! Depth-first search with a shared table, for any rules.
 
+mod achievement;
 mod extract;
+mod filter;
 mod impartial;
 mod plain;
+mod threats;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use self::achievement::Achievement;
+use self::filter::Filter;
 use self::impartial::Impartial;
 use self::plain::Plain;
 use self::worker::{Stop, Worker};
@@ -14,7 +19,7 @@ use super::proof::Proof;
 use super::table::{Busy, Key, Table};
 use super::{Clock, Method};
 use crate::certificate::rules::Twins;
-use crate::certificate::{Link, Plan, Strategy, Tactic};
+use crate::certificate::{Link, Plan, Strategy, Tactic, View};
 use crate::engine::Task;
 use crate::game::{Cell, CellSet, Player, Position, Simulator};
 use crate::limits::Limit;
@@ -26,8 +31,10 @@ struct Spot<const W: usize> {
     /// The position, with its twins in any order.
     position: Position<W>,
     clock: Clock,
-    /// All that the result depends on, apart from the parity of `spare`, with its twins sorted.
+    /// The cells that the result depends on, with their twins sorted.
     form: Position<W>,
+    /// All else that the result depends on.
+    tag: u32,
     /// Moves that affect no other.
     spare: CellSet<W>,
 }
@@ -39,25 +46,33 @@ struct Child<const W: usize> {
     spot: Spot<W>,
     /// Lower ranks are tried first.
     rank: i32,
-    /// Computed only when it is needed.
-    key: Key,
 }
 
 /// Why a spot needs no search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Settled {
-    /// The mover succeeds by ending the play with this move.
+    /// The mover succeeds with this move.
     By(Cell),
-    /// The attacker cannot win in time.
-    Blockade,
+    /// The attacker cannot win in time against these pairs.
+    Blockade(Vec<[Cell; 2]>),
 }
 
 /// The positions and moves of one kind of game.
 trait Space<const W: usize>: Sync {
     fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W>;
 
-    /// Adds to `children` each move that a proof against the mover must answer.
+    /// Adds to `children` enough moves that the mover fails if they all do.
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled>;
+
+    /// Adds to `children` each move that the checker wants answered.
+    fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        self.expand(spot, children)
+    }
+
+    /// How many of the best children are looked up in the table before any is searched.
+    fn look_ahead(&self) -> usize {
+        usize::MAX
+    }
 }
 
 pub struct Minimax<'a, const W: usize> {
@@ -68,6 +83,8 @@ pub struct Minimax<'a, const W: usize> {
     twins: Twins<W>,
     relabeller: Relabeller<W>,
     table: Table,
+    /// The fingerprints of the spots in which the mover fails.
+    failures: Filter,
     busy: Busy,
     proof: Proof,
     /// One until the search proves large enough to be worth more.
@@ -77,14 +94,18 @@ pub struct Minimax<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Minimax<'a, W> {
-    pub fn new(task: &'a Task<'a>, sim: &'a Simulator<'a, W>) -> Self {
+    /// A search of the game of `sim`, which is the task's game in `view`.
+    pub fn new(task: &'a Task<'a>, sim: &'a Simulator<'a, W>, view: View) -> Self {
         let group = Group::of(task.game);
-        let twin_classes = group.twins();
+        // A view leaves out moves that are no stronger than others, and twins are among those.
+        let twin_classes = if view == View::Whole { group.twins() } else { vec![] };
         let twins = Twins::verified(task.game, &twin_classes).expect("a group's twins are twins");
         log::debug!("the rules have {} symmetries", group.order());
+        let relabeller = Relabeller::new(&group);
         let space: Box<dyn Space<W>> = match Impartial::new(task, sim, &twins) {
             Some(impartial) => Box::new(impartial),
-            None => Box::new(Plain::new(task, sim, &twins)),
+            None if view == View::Whole => Box::new(Plain::new(task, sim, &twins)),
+            None => Box::new(Achievement::new(task, sim)),
         };
         Self {
             task,
@@ -92,8 +113,10 @@ impl<'a, const W: usize> Minimax<'a, W> {
             space,
             twin_classes,
             twins,
-            relabeller: Relabeller::new(&group),
+
             table: Table::new(),
+            failures: Filter::new(relabeller.sketch(&sim.start()).is_some()),
+            relabeller,
             busy: Busy::new(),
             proof: Proof::new(task.game),
             threads: 1,
@@ -103,12 +126,12 @@ impl<'a, const W: usize> Minimax<'a, W> {
 
     #[inline]
     fn mover(&self, spot: &Spot<W>) -> Player {
-        self.sim.game.rules().turns.mover(spot.clock.phase)
+        spot.clock.mover(self.sim)
     }
 
     #[inline]
     fn key(&self, spot: &Spot<W>) -> Key {
-        Key::of(&self.relabeller.relabel(&spot.form), spot.spare.len() as u64 % 2)
+        Key::of(&self.relabeller.relabel(&spot.form), spot.tag.into())
     }
 
     /// Gives every thread the same `job`, and returns the first result. They share all that they
@@ -136,6 +159,7 @@ impl<'a, const W: usize> Minimax<'a, W> {
             }
             self.task.budget.check()?;
             self.table.grow(self.task.budget);
+            self.failures.fit(self.table.capacity_bits());
             self.threads = self.task.budget.limits().threads;
         }
     }
@@ -146,11 +170,7 @@ impl<const W: usize> Method<W> for Minimax<'_, W> {
         let spot = self.space.spot(position, clock);
         let key = self.key(&spot);
         let succeeds = self.run(|worker| worker.mover_succeeds(&spot, key))?;
-        log::info!(
-            "searched {} positions by {:.3?}",
-            self.task.budget.steps(),
-            self.task.budget.elapsed()
-        );
+
         Ok(succeeds == (self.mover(&spot) == self.task.attacker))
     }
 

@@ -1,11 +1,10 @@
 //! The positions of any game, taken as they are.
 
 use super::{Child, Settled, Space, Spot};
+use crate::certificate::Plan;
 use crate::certificate::rules::{Twins, blockade};
-use crate::certificate::{Plan, State};
 use crate::engine::Task;
 use crate::engine::search::Clock;
-use crate::engine::search::table::Key;
 use crate::game::{CellSet, Claims, Outcome, Player, Position, Simulator};
 
 pub struct Plain<'a, const W: usize> {
@@ -48,28 +47,28 @@ impl<const W: usize> Space<W> for Plain<'_, W> {
             position: *position,
             clock,
             form: self.twins.sorted(position),
+            tag: 0,
             spare: CellSet::EMPTY,
         }
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         let (sim, clock) = (self.sim, spot.clock);
-        let state = State::of(sim, &spot.position, clock.phase, clock.moves_left.into());
-        let (mover, attacker) =
-            (sim.game.rules().turns.mover(clock.phase), self.defence.attacker());
+        let state = clock.state(sim, &spot.position);
+        let (mover, attacker) = (clock.mover(sim), self.defence.attacker());
         let first = children.len();
         for cell in self.twins.lowest_of(state.free).iter() {
             let mut position = spot.position;
             let ending = sim.play(&mut position, mover, cell);
             if ending.is_none() && clock.moves_left > 1 {
                 let spot = self.spot(&position, clock.next(sim));
-                children.push(Child { cell, spot, rank: 0, key: Key::default() });
+                children.push(Child { cell, spot, rank: 0 });
             } else if (ending == Some(Outcome::win_for(attacker))) == (mover == attacker) {
                 return Some(Settled::By(cell));
             }
         }
         if blockade(sim, &self.defence, &state, &[]).is_ok() {
-            return Some(Settled::Blockade);
+            return Some(Settled::Blockade(vec![]));
         }
         if children.len() > first + 1 {
             let appeal = self.appeal(&spot.position, mover);

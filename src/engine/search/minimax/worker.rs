@@ -1,17 +1,15 @@
 //! One thread's search. Threads spread out by putting off the moves that another is working on.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
 use super::{Child, Minimax, Settled, Spot};
 use crate::engine::search::table::{Key, Known};
+use crate::symmetry::Sketch;
 
 /// Limits and other threads are looked at after this many positions.
 const POLL: u64 = 256;
-/// This many table lookups are started together.
-const LOOKAHEAD: usize = 4;
 
 /// Why a search unwinds.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +19,9 @@ pub enum Stop {
     /// Another thread has solved the position at this depth of the path.
     Overtaken { depth: usize, mover_succeeds: bool },
 }
+
+/// Places in [`Worker::children`].
+pub type Order = SmallVec<[u32; 64]>;
 
 pub(super) struct Worker<'a, const W: usize> {
     pub search: &'a Minimax<'a, W>,
@@ -58,61 +59,88 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     fn try_moves(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
-        let search = self.search;
-        let mover = search.mover(spot);
-        let children = match self.expand(spot)? {
-            Ok(children) => children,
-            Err(Settled::By(_)) => return Ok(true),
-            Err(Settled::Blockade) => return Ok(mover != search.task.attacker),
-        };
-        let is_good = |child: &Child<W>, succeeds| succeeds == (search.mover(&child.spot) == mover);
-        let mut open = SmallVec::<[u32; 64]>::new();
-        for index in children.clone() {
-            match self.look_up(index, &children) {
-                Some(known) if is_good(&self.children[index], known.mover_succeeds) => {
-                    return Ok(true);
-                }
-                Some(_) => {}
-                None => open.push(index as u32),
+        let (search, first) = (self.search, self.children.len());
+        self.count_position()?;
+        let settled = search.space.expand(spot, &mut self.children);
+        let sketch = search.relabeller.sketch(&spot.form);
+        let succeeds = match settled {
+            Some(Settled::By(_)) => true,
+            Some(Settled::Blockade(_)) => search.mover(spot) != search.task.attacker,
+            None => {
+                let order = self.best_first(first);
+                let likeliest = &order[..order.len().min(search.space.look_ahead())];
+                self.known_good(spot, likeliest, sketch.as_ref()).next().is_some()
+                    || self.search_children(spot, order)?.is_some()
             }
+        };
+        if let Some(sketch) = sketch.filter(|_| !succeeds) {
+            search.failures.insert(sketch.fingerprint(&spot.form), spot.tag);
         }
+        Ok(succeeds)
+    }
+
+    /// The places of the children from `first` on, in the order in which to try them.
+    pub fn best_first(&self, first: usize) -> Order {
+        let ranked = self.children[first..].iter().zip(first as i64..);
+        let mut ranked: SmallVec<[i64; 64]> =
+            ranked.map(|(c, place)| i64::from(c.rank) << 32 | place).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|both| both as u32).collect()
+    }
+
+    /// The children in `order` that the table knows to be good for the mover of `spot`.
+    #[inline]
+    pub fn known_good(
+        &self,
+        spot: &Spot<W>,
+        order: &[u32],
+        sketch: Option<&Sketch<W>>,
+    ) -> impl Iterator<Item = (&Child<W>, Key, Known)> {
+        let (search, mover) = (self.search, self.search.mover(spot));
+        order.iter().filter_map(move |&place| {
+            let child = &self.children[place as usize];
+            let Spot { form, tag, .. } = &child.spot;
+            let must_succeed = search.mover(&child.spot) == mover;
+            if sketch.is_some_and(|s| {
+                !must_succeed && !search.failures.may_contain(s.fingerprint(form), *tag)
+            }) {
+                return None;
+            }
+            let key = search.key(&child.spot);
+            let known =
+                search.table.get(key).filter(|known| known.mover_succeeds == must_succeed)?;
+            Some((child, key, known))
+        })
+    }
+
+    /// Searches the children in `order` until one is good for the mover of `spot`.
+    pub fn search_children(
+        &mut self,
+        spot: &Spot<W>,
+        mut order: Order,
+    ) -> Result<Option<Child<W>>, Stop> {
+        let (search, mover) = (self.search, self.search.mover(spot));
         // The likeliest move is searched by all threads together, since it often ends the matter.
-        let (mut next, once_each) = (0, open.len());
-        while let Some(&index) = open.get(next) {
-            let child = self.children[index as usize];
-            if (1..once_each).contains(&next) && search.busy.contains(child.key) {
-                open.push(index);
-            } else if is_good(&child, self.mover_succeeds(&child.spot, child.key)?) {
-                return Ok(true);
+        let (mut next, once_each) = (0, order.len());
+        while let Some(&place) = order.get(next) {
+            let child = self.children[place as usize];
+            let key = search.key(&child.spot);
+            if (1..once_each).contains(&next) && search.busy.contains(key) {
+                order.push(place);
+            } else if self.mover_succeeds(&child.spot, key)? == (search.mover(&child.spot) == mover)
+            {
+                return Ok(Some(child));
             }
             next += 1;
         }
-        Ok(false)
+        Ok(None)
     }
 
-    /// Pushes the children of `spot`, best first, and says where they are.
-    pub fn expand(&mut self, spot: &Spot<W>) -> Result<Result<Range<usize>, Settled>, Stop> {
-        self.positions += 1;
-        if self.positions.is_multiple_of(POLL) {
-            self.poll()?;
-        }
-        let first = self.children.len();
-        if let Some(settled) = self.search.space.expand(spot, &mut self.children) {
-            return Ok(Err(settled));
-        }
-        self.children[first..].sort_unstable_by_key(|child| (child.rank, child.cell));
-        Ok(Ok(first..self.children.len()))
-    }
-
-    /// Gives a child its key and looks that up. Call it for the `siblings` in order.
+    /// Counts one more position, and now and then looks whether to stop.
     #[inline]
-    pub fn look_up(&mut self, index: usize, siblings: &Range<usize>) -> Option<Known> {
-        if (index - siblings.start).is_multiple_of(LOOKAHEAD) {
-            let batch = &mut self.children[index..siblings.end.min(index + LOOKAHEAD)];
-            batch.iter_mut().for_each(|child| child.key = self.search.key(&child.spot));
-            batch.iter().for_each(|child| self.search.table.touch(child.key));
-        }
-        self.search.table.get(self.children[index].key)
+    pub fn count_position(&mut self) -> Result<(), Stop> {
+        self.positions += 1;
+        if self.positions.is_multiple_of(POLL) { self.poll() } else { Ok(()) }
     }
 
     fn poll(&mut self) -> Result<(), Stop> {

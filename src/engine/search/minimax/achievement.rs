@@ -1,0 +1,141 @@
+//! The positions of an achievement game in which both players have lines, reduced to the live ones.
+//!
+//! A spot's form has each player's cells on live lines, and has the cells on none in both places.
+
+use smallvec::SmallVec;
+
+use super::threats::forcing_win;
+use super::{Child, Settled, Space, Spot};
+use crate::certificate::rules::{Overlaps, live_lines};
+use crate::engine::Task;
+use crate::engine::search::Clock;
+use crate::engine::search::survey::Survey;
+use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
+
+type Lines<const W: usize> = SmallVec<[CellSet<W>; 128]>;
+
+pub struct Achievement<'a, const W: usize> {
+    sim: &'a Simulator<'a, W>,
+    attacker: Player,
+    is_bounded: bool,
+    alternates: bool,
+}
+
+impl<'a, const W: usize> Achievement<'a, W> {
+    /// The space for a game in a view, in which the attacker can win only by a line.
+    pub fn new(task: &Task, sim: &'a Simulator<'a, W>) -> Self {
+        let is_bounded = task.moves() < task.game.free_count();
+        let alternates = task.game.rules().turns.alternates(Default::default());
+        Self { sim, attacker: task.attacker, is_bounded, alternates }
+    }
+
+    fn live(&self, position: &Position<W>, clock: Clock) -> PerPlayer<Lines<W>> {
+        let state = clock.state(self.sim, position);
+        PerPlayer::from_fn(|player| {
+            live_lines(self.sim, &state, player).map(|(_, line)| line).collect()
+        })
+    }
+
+    /// The spot of `position`, whose live lines are among `lines`.
+    fn spot_within(
+        &self,
+        position: &Position<W>,
+        clock: Clock,
+        lines: &PerPlayer<Lines<W>>,
+    ) -> Spot<W> {
+        let (free, mut live) = (self.sim.free(position), CellSet::EMPTY);
+        for player in Player::BOTH {
+            let (reach, blocked) = (clock.share(self.sim, player), position.held[player.other()]);
+            for &line in &lines[player] {
+                let is_live = !line.meets(&blocked) & ((line & free).len() <= reach);
+                live |= if is_live { line } else { CellSet::EMPTY };
+            }
+        }
+        // Without a bound, the live cells are all taken before the others can matter.
+        let moves_left = if self.is_bounded { clock.moves_left } else { 0 };
+        let tag = u32::from(clock.phase.0) << 16 | u32::from(moves_left);
+        let form = position.map(|held| held | (self.sim.board - live));
+        Spot { position: *position, clock, form, tag, spare: CellSet::EMPTY }
+    }
+
+    fn child(
+        &self,
+        spot: &Spot<W>,
+        cell: Cell,
+        rank: i32,
+        lines: &PerPlayer<Lines<W>>,
+    ) -> Child<W> {
+        let mut position = spot.position;
+        position.held[spot.clock.mover(self.sim)].insert(cell);
+        Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
+    }
+
+    /// The blockade that stops the attacker, if pairs and the potential are enough.
+    fn blockade(&self, spot: &Spot<W>, lines: &Lines<W>) -> Option<Settled> {
+        let (mut lines, mut pairs) = (lines.to_vec(), vec![]);
+        let survey = Survey::without_pairs(
+            self.sim.free(&spot.position),
+            &mut lines,
+            0,
+            self.alternates,
+            &mut pairs,
+        );
+        survey.is_blocked(self.sim, self.attacker, spot.clock).then_some(Settled::Blockade(pairs))
+    }
+}
+
+impl<const W: usize> Space<W> for Achievement<'_, W> {
+    fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W> {
+        self.spot_within(position, clock, &self.live(position, clock))
+    }
+
+    fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
+        let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
+        let rests = |player: Player| lines[player].iter().map(move |&line| line & free);
+        let run = clock.run(sim);
+        if let Some(rest) = rests(mover).filter(|rest| rest.len() <= run).min_by_key(CellSet::len) {
+            return rest.first().map(Settled::By);
+        }
+        if lines[self.attacker].is_empty() {
+            return Some(Settled::Blockade(vec![]));
+        }
+        // At the end of its turn the mover must stop every line that the other's turn would complete.
+        let their_run = if run == 1 { clock.next(sim).run(sim) } else { 0 };
+        let threats = rests(mover.other()).filter(|rest| rest.len() <= their_run);
+        let forced = threats.reduce(|common, rest| common & rest);
+        if let Some(cells) = forced {
+            children.extend(cells.iter().map(|cell| self.child(spot, cell, 0, &lines)));
+            return None;
+        }
+        if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
+            return Some(settled);
+        }
+        if self.alternates
+            && let Some(cell) =
+                forcing_win(sim, &spot.position, mover, clock.share(sim, mover), &lines[mover])
+        {
+            return Some(Settled::By(cell));
+        }
+        let mut survey = Survey::new(free);
+        Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
+        let moves = survey.overlaps.strongest();
+        children.extend(moves.iter().map(|cell| self.child(spot, cell, survey.rank(cell), &lines)));
+        None
+    }
+
+    fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        let lines = self.live(&spot.position, spot.clock);
+        if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
+            return Some(settled);
+        }
+        let state = spot.clock.state(self.sim, &spot.position);
+        let moves = Overlaps::of(self.sim, &state).strongest();
+        children.extend(moves.iter().map(|cell| self.child(spot, cell, 0, &lines)));
+        None
+    }
+
+    fn look_ahead(&self) -> usize {
+        4
+    }
+}
