@@ -14,11 +14,16 @@ use crate::game::{Claims, Game, MAX_CELLS};
 
 /// What begins a comment.
 const COMMENTS: &[char] = &['#', '%'];
+/// These would pass for comments, and hide the rest of a line.
+const SPREADSHEET_ERRORS: [&str; 5] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?"];
 /// Words that Python and Sage print before a bracket.
 const CONSTRUCTORS: [&str; 3] = ["set", "frozenset", "Set"];
 
 /// Reads a whole file.
 pub(super) fn parse(text: &str, options: &ListOptions) -> Result<Game> {
+    if let Some(error) = SPREADSHEET_ERRORS.iter().find_map(|error| text.find(error)) {
+        return Err(Fault::new("a spreadsheet's error stands where a cell should").at(error));
+    }
     let sets = sets(Word::new(text), COMMENTS)?;
     if sets.is_empty() {
         return Err(Fault::new("the file holds no lines"));

@@ -8,14 +8,14 @@ use itertools::Itertools;
 use crate::game::{Cell, Condition, Network, Permutation, Rules};
 
 /// What a vertex stands for. A part's depth keeps an edge from being read upwards.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Colour {
     Cells { count: usize, marks: Vec<bool> },
     Root { condition: usize },
     Part { kind: Kind, depth: usize, copies: usize },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Kind {
     Line,
     AtLeast(usize),
@@ -43,8 +43,24 @@ struct Parts {
     of_cell: Vec<Vec<usize>>,
 }
 
-/// The symmetries of `rules` that map each of the `marked` sets to itself.
-pub(super) fn automorphisms(rules: &Rules, marked: &[Vec<Cell>]) -> Automorphisms {
+/// The graph of some rules with marked sets. Its last vertices are the classes of twins.
+struct Incidence {
+    graph: SparseGraph,
+    colours: Vec<Colour>,
+    /// The colours as numbers, in the same order.
+    numbers: Vec<u32>,
+    classes: Vec<Vec<Cell>>,
+}
+
+/// Two lists of marked sets have the same form just if a symmetry maps one to the other.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Form {
+    colours: Vec<(usize, Colour)>,
+    degrees: Vec<u32>,
+    neighbours: Vec<u32>,
+}
+
+fn incidence(rules: &Rules, marked: &[Vec<Cell>]) -> Incidence {
     let count = rules.cells.len();
     let mut parts = Parts { colours: vec![], edges: vec![], of_cell: vec![vec![]; count] };
     for (index, condition) in rules.conditions().dedup().enumerate() {
@@ -63,7 +79,7 @@ pub(super) fn automorphisms(rules: &Rules, marked: &[Vec<Cell>]) -> Automorphism
         alike.entry(signature).or_default().push(Cell::new(cell));
     }
     let classes = alike.into_values().sorted().collect_vec();
-    let first_class = colours.len();
+
     for class in &classes {
         let cell = class[0].index();
         edges.extend(of_cell[cell].iter().map(|&part| (part, colours.len())));
@@ -73,9 +89,29 @@ pub(super) fn automorphisms(rules: &Rules, marked: &[Vec<Cell>]) -> Automorphism
     let palette = colours.iter().sorted_unstable().dedup().collect_vec();
     let numbers =
         colours.iter().map(|c| palette.partition_point(|&other| other < c) as u32).collect_vec();
-    let mut manager = SparseCanonautManager::new(colours.len());
+    Incidence { graph: SparseGraph::from_edges(colours.len(), &edges), colours, numbers, classes }
+}
+
+/// The canonical form of the `marked` sets under the symmetries of `rules`.
+pub(super) fn form(rules: &Rules, marked: &[Vec<Cell>]) -> Form {
+    let Incidence { graph, colours, numbers, .. } = incidence(rules, marked);
+    let mut manager = SparseCanonautManager::new(colours.len()).with_canonization();
+    manager.canonize_graph_with_colors(&graph, &numbers);
+    let in_order = manager.labeling().iter().map(|&vertex| colours[vertex as usize].clone());
+    let colours = in_order.dedup_with_count().collect();
+    let graph = manager.take_canonical_graph();
+    let rows = graph.edge_indices.iter().zip(&graph.vertex_out_degrees);
+    let neighbours =
+        rows.flat_map(|(&start, &degree)| &graph.adjacency_list[start..][..degree as usize]);
+    Form { colours, neighbours: neighbours.copied().collect(), degrees: graph.vertex_out_degrees }
+}
+
+/// The symmetries of `rules` that map each of the `marked` sets to itself.
+pub(super) fn automorphisms(rules: &Rules, marked: &[Vec<Cell>]) -> Automorphisms {
+    let Incidence { graph, numbers, classes, .. } = incidence(rules, marked);
+    let first_class = numbers.len() - classes.len();
+    let mut manager = SparseCanonautManager::new(numbers.len());
     let mut generators = vec![];
-    let graph = SparseGraph::from_edges(colours.len(), &edges);
     manager.canonize_graph_with_generators(&graph, Some(&numbers), |images| {
         generators
             .extend(lift(&classes, |class| images[first_class + class] as usize - first_class));

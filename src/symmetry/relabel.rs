@@ -115,23 +115,40 @@ impl SymmetryTable {
     }
 }
 
+/// In larger groups, a walk down the chain that drops no image meets too many of them.
+const LARGEST_CHAINED_GROUP: u32 = 5_000_000;
+
 /// A set of positions up to symmetry, in which each class has exactly one form.
 #[derive(Debug)]
-pub struct Classes<const W: usize> {
-    twins: Twins<W>,
-    chain: Chain<W>,
-    seen: FxHashSet<Position<W>>,
+pub struct Classes<'g, const W: usize>(Forms<'g, W>);
+
+#[derive(Debug)]
+enum Forms<'g, const W: usize> {
+    ByChain { twins: Twins<W>, chain: Chain<W>, seen: FxHashSet<Position<W>> },
+    ByGraph { game: &'g Game, seen: FxHashSet<super::incidence::Form> },
 }
 
-impl<const W: usize> Classes<W> {
-    /// No classes yet, under `group`, which is a group of `game`.
-    pub fn new(game: &Game, group: &Group) -> Self {
+impl<'g, const W: usize> Classes<'g, W> {
+    /// No classes yet, under the whole `group` of `game`.
+    pub fn new(game: &'g Game, group: &Group) -> Self {
+        if group.class_order > LARGEST_CHAINED_GROUP.into() {
+            return Self(Forms::ByGraph { game, seen: Default::default() });
+        }
         let twins = Twins::verified(game, &group.twins()).expect("a group's twins are twins");
-        Self { twins, chain: Chain::new(group, usize::MAX, usize::MAX), seen: Default::default() }
+        let chain = Chain::new(group, usize::MAX, usize::MAX);
+        Self(Forms::ByChain { twins, chain, seen: Default::default() })
     }
 
     /// Adds the class of `position`, and says whether it is new.
     pub fn insert(&mut self, position: &Position<W>) -> bool {
-        self.seen.insert(self.chain.relabel(&self.twins.sorted(position), None))
+        match &mut self.0 {
+            Forms::ByChain { twins, chain, seen } => {
+                seen.insert(chain.relabel(&twins.sorted(position), None))
+            }
+            Forms::ByGraph { game, seen } => {
+                let held = position.held.0.map(|held| held.iter().collect());
+                seen.insert(super::incidence::form(game.rules(), &held))
+            }
+        }
     }
 }

@@ -148,3 +148,14 @@ fn semigraphs_on_four_vertices_are_as_many_as_digraphs() {
     // Barefoot, Borchers and Harary count the 13 with nine semilines, and the 5 with ten.
     assert_eq!(Vec::from_iter(classes), [1, 1, 5, 13, 27, 38, 48, 38, 27, 13, 5, 1]);
 }
+
+#[test]
+fn sparse_positions_on_many_vertices_are_as_many_as_graphs() {
+    let game = input::load("hajnal:n=11").unwrap().game;
+    let mut classes = vec![];
+    Census::new(&game)
+        .count(4, &Budget::default(), &mut |level| classes.push(level.classes))
+        .unwrap();
+    // The graphs with up to four edges. Each can be reached: its last edge may close the one triangle.
+    assert_eq!(classes, [1, 1, 2, 5, 11]);
+}

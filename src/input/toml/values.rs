@@ -28,7 +28,14 @@ pub(super) fn syntax_fault(error: &toml::de::Error, text: &str) -> Fault {
     let span = error.span().unwrap_or_default();
     let culprit = text.get(span.clone()).filter(|culprit| !culprit.trim().is_empty());
     let culprit = culprit.map(|culprit| format!(" at {}", quote(culprit))).unwrap_or_default();
-    Fault::new(format!("not valid TOML{culprit}: {}", error.message())).at(span.start)
+    let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+    let row = before.rsplit('\n').take(1).chain(after.split('\n').take(1)).collect::<String>();
+    let hint = if row.contains(['\u{a0}', '\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}']) {
+        "; retype the curly quotes or no-break spaces in this row"
+    } else {
+        ""
+    };
+    Fault::new(format!("not valid TOML{culprit}: {}{hint}", error.message())).at(span.start)
 }
 
 fn entries<'t>(table: &'t DeTable<'t>, text: &'t str) -> Vec<(Word<'t>, Value<'t>)> {

@@ -54,6 +54,7 @@ fn what_could_be_misread_is_refused() {
         ("[[1, 2], [3, 4]", ":1:1: this bracket is never closed"),
         ("[1, 2)", "does not match"),
         ("1 2]", "closes nothing"),
+        ("1,2,3\n4,#N/A,5", ":2:3: a spreadsheet's error"),
         ("[[1, 2], []]", "a line cannot be empty"),
         ("[ 4 .. 1 ]", "a range is written"),
         ("'a b' c", "cannot hold spaces"),

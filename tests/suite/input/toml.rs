@@ -134,6 +134,7 @@ fn mistakes_get_their_place_and_cause() {
         ("linse = []", ":3:1: unknown key \"linse\"; did you mean \"lines\"?"),
         ("lines = []\nLines = []", ":4:1: the key \"lines\" is given twice"),
         ("lines = [[1, 2]", ":3:16: not valid TOML"),
+        ("claims = \u{201c}shared\u{201d}", "retype the curly quotes"),
         ("lines = [[1, 5]]", ":3:14: unknown cell \"5\": the cells are numbered 1 to 4"),
         ("lines = [[0, 1]]", "for 0-based numbering, give the cells as \"0..3\""),
         ("lines = '''\n1 2\n3 x'''", ":5:3: unknown cell \"x\""),
