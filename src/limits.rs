@@ -11,6 +11,9 @@ const ASSUMED_MEMORY: u64 = 4 << 30;
 /// Reading the process's memory costs a system call, so it is done only this often.
 const MEMORY_POLL: Duration = Duration::from_millis(20);
 
+/// Rivals with one thread between them each run for this many milliseconds at a time.
+const TURN_MS: u128 = 16;
+
 /// What a run may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -57,6 +60,8 @@ pub struct Budget {
     shared: Arc<Shared>,
     /// This budget's own flag comes last, after those of the budgets that it is part of.
     cancelled: Vec<Arc<AtomicBool>>,
+    /// Which of two rivals this is, and whether both still run.
+    race: Option<(u32, Arc<AtomicBool>)>,
 }
 
 #[derive(Debug)]
@@ -82,15 +87,37 @@ impl Budget {
             memory_polled_ms: 0.into(),
             memory_used: 0.into(),
         };
-        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()] }
+        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()], race: None }
     }
 
-    /// A part of this budget that can be cancelled alone, with `threads` of its threads.
-    pub fn part(&self, threads: usize) -> Self {
-        let mut part = self.clone();
-        part.limits.threads = threads;
-        part.cancelled.push(Arc::default());
-        part
+    /// Two budgets for rivals that work at once, each of which can be cancelled alone. Until one
+    /// [retires](Self::retire), the second has one thread and the first has the others. With only
+    /// one thread they take turns, by waiting in [`check`](Self::check).
+    pub fn rivals(&self) -> [Self; 2] {
+        let both_run = Arc::new(AtomicBool::new(true));
+        [0, 1].map(|place| {
+            let mut rival = Self { race: Some((place, both_run.clone())), ..self.clone() };
+            rival.cancelled.push(Arc::default());
+            rival
+        })
+    }
+
+    /// Leaves all threads to this budget's rival.
+    pub fn retire(&self) {
+        self.race.as_ref().inspect(|(_, both_run)| both_run.store(false, Relaxed));
+    }
+
+    fn place_in_race(&self) -> Option<u32> {
+        self.race.as_ref().filter(|(_, both_run)| both_run.load(Relaxed)).map(|(place, _)| *place)
+    }
+
+    /// The threads that may be used now.
+    pub fn threads(&self) -> usize {
+        match self.place_in_race() {
+            None => self.limits.threads,
+            Some(0) => self.limits.threads.saturating_sub(1).max(1),
+            Some(_) => 1,
+        }
     }
 
     /// This budget, ending `time` from now unless it ends sooner anyway.
@@ -120,7 +147,7 @@ impl Budget {
         self.shared.steps.load(Relaxed)
     }
 
-    /// Makes this budget and its parts run out now.
+    /// Makes this budget, its clones and the rivals made from it run out now.
     pub fn cancel(&self) {
         self.cancelled.last().inspect(|flag| flag.store(true, Relaxed));
     }
@@ -132,6 +159,10 @@ impl Budget {
 
     /// Fails once a limit is reached. It takes some tens of nanoseconds.
     pub fn check(&self) -> Result<(), Limit> {
+        let is_rivals_turn = |place| self.elapsed().as_millis() / TURN_MS % 2 != u128::from(place);
+        while self.limits.threads == 1 && self.place_in_race().is_some_and(is_rivals_turn) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
             return Err(Limit::Cancelled);
         }

@@ -3,6 +3,7 @@
 //! No engine is trusted. Each decides whether one player can force a win and returns the strategy of
 //! whoever is right, and only the checker turns strategies into an answer.
 
+mod auto;
 pub mod sat;
 mod search;
 mod solver;
@@ -73,7 +74,8 @@ impl Engine {
     /// The strategy of whoever is right, and the engine that found it.
     fn decide(self, task: &Task) -> Result<(Strategy, Self), SolveError> {
         match self {
-            Self::Auto | Self::Search => Ok((search::decide(task)?, Self::Search)),
+            Self::Auto => auto::decide(task),
+            Self::Search => Ok((search::decide(task)?, self)),
             Self::Sat => Ok((sat::decide(task)?, self)),
             _ => Err(Limit::Size(format!("the {self} engine is not built yet")).into()),
         }

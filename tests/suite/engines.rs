@@ -23,3 +23,8 @@ fn search() {
 fn sat() {
     agrees_with_the_naive_solver(Engine::Sat, 2000, 8);
 }
+
+#[test]
+fn auto() {
+    agrees_with_the_naive_solver(Engine::Auto, 500, 10);
+}

@@ -2,7 +2,7 @@
 //!
 //! Two positions with one hash would give a strategy that the checker rejects, never a wrong answer.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use crate::game::Position;
 use crate::limits::Budget;
@@ -56,7 +56,7 @@ pub struct Table {
     buckets: Vec<Bucket>,
     index_bits: u32,
     /// How many entries may be added before the table asks to grow.
-    room: AtomicU64,
+    room: AtomicI64,
 }
 
 impl Table {
@@ -66,7 +66,7 @@ impl Table {
 
     fn with_bits(index_bits: u32) -> Self {
         let buckets = std::iter::repeat_with(Bucket::default).take(1 << index_bits).collect();
-        Self { buckets, index_bits, room: AtomicU64::new(4 << index_bits) }
+        Self { buckets, index_bits, room: AtomicI64::new(4 << index_bits) }
     }
 
     #[inline]
@@ -102,10 +102,13 @@ impl Table {
         self.index_bits + 3
     }
 
-    /// Counts new entries, and says whether the table would now like to [`grow`](Self::grow).
-    pub fn note_added(&self, entries: u64) -> bool {
-        let less = |room: u64| Some(room.saturating_sub(entries));
-        self.room.fetch_update(Relaxed, Relaxed, less).is_ok_and(|room| room <= entries)
+    pub fn note_added(&self, entries: u64) {
+        self.room.fetch_sub(entries as i64, Relaxed);
+    }
+
+    /// Whether the table would like to [`grow`](Self::grow).
+    pub fn is_crowded(&self) -> bool {
+        self.room.load(Relaxed) <= 0
     }
 
     /// Makes room, if memory allows. Otherwise the table goes on at its size, forgetting as it must.
@@ -114,7 +117,7 @@ impl Table {
         let fits =
             |bits: &u32| (size_of::<Bucket>() as u64) << bits <= budget.spare_memory() / 3 * 2;
         let Some(bits) = [self.index_bits + 2, self.index_bits + 1].into_iter().find(fits) else {
-            *self.room.get_mut() = u64::MAX;
+            *self.room.get_mut() = i64::MAX;
             return;
         };
         let old = std::mem::replace(self, Self::with_bits(bits));

@@ -135,7 +135,7 @@ impl<'a, const W: usize> Minimax<'a, W> {
     }
 
     /// Gives every thread the same `job`, and returns the first result. They share all that they
-    /// learn, so after a pause to enlarge the table the job begins again at almost no cost.
+    /// learn, so after a pause to enlarge the table or the team, the job begins again at almost no cost.
     fn run<T: Send>(
         &mut self,
         job: impl Fn(&mut Worker<W>) -> Result<T, Stop> + Sync,
@@ -158,9 +158,11 @@ impl<'a, const W: usize> Minimax<'a, W> {
                 return Ok(result);
             }
             self.task.budget.check()?;
-            self.table.grow(self.task.budget);
-            self.failures.fit(self.table.capacity_bits());
-            self.threads = self.task.budget.limits().threads;
+            if self.table.is_crowded() {
+                self.table.grow(self.task.budget);
+                self.failures.fit(self.table.capacity_bits());
+            }
+            self.threads = self.task.budget.threads();
         }
     }
 }

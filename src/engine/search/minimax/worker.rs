@@ -14,7 +14,7 @@ const POLL: u64 = 256;
 /// Why a search unwinds.
 #[derive(Clone, Copy, Debug)]
 pub enum Stop {
-    /// A limit is reached, the table is to grow, or another thread has finished the job.
+    /// A limit is reached, the table or the team of threads is to grow, or another thread has finished the job.
     Halt,
     /// Another thread has solved the position at this depth of the path.
     Overtaken { depth: usize, mover_succeeds: bool },
@@ -144,10 +144,15 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     fn poll(&mut self) -> Result<(), Stop> {
-        let Minimax { task, table, halt, .. } = self.search;
+        let Minimax { task, table, threads, halt, .. } = self.search;
         task.budget.advance(POLL);
-        let wants_to_grow = table.note_added(std::mem::take(&mut self.added));
-        if wants_to_grow || halt.load(Relaxed) || task.budget.check().is_err() {
+        table.note_added(std::mem::take(&mut self.added));
+        let is_short_handed = *threads < task.budget.threads();
+        if table.is_crowded()
+            || is_short_handed
+            || halt.load(Relaxed)
+            || task.budget.check().is_err()
+        {
             return Err(Stop::Halt);
         }
         self.path.iter().enumerate().try_for_each(|(depth, &key)| match table.get(key) {

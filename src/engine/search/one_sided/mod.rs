@@ -235,7 +235,8 @@ impl<'a, const W: usize> OneSided<'a, W> {
         if self.positions.is_multiple_of(POLL) {
             self.task.budget.advance(POLL);
             self.task.budget.check()?;
-            if self.held_off.note_added(std::mem::take(&mut self.added)) {
+            self.held_off.note_added(std::mem::take(&mut self.added));
+            if self.held_off.is_crowded() {
                 self.held_off.grow(self.task.budget);
             }
         }
