@@ -4,6 +4,8 @@ mod answer;
 mod args;
 mod board;
 mod check;
+#[cfg(feature = "solve")]
+mod encode;
 mod exit;
 mod output;
 mod progress;
@@ -56,6 +58,7 @@ commands! {
     #[cfg(feature = "solve")] Solve(solve::Solve),
     Check(check::Check),
     Show(show::Show),
+    #[cfg(feature = "solve")] Encode(encode::Encode),
 }
 
 /// Runs the command that the process's arguments name.

@@ -27,6 +27,9 @@ pub(super) fn connects(gates: &mut impl Gates, network: &Network, held: &[Signal
     while let Some(place) = (cells.iter())
         .position_min_by_key(|&cell| (held[cell] != Signal::TRUE, graph.neighbours[cell].len()))
     {
+        if gates.has_stopped() {
+            break;
+        }
         let cell = cells.remove(place);
         let mut edges = vec![];
         for other in std::mem::take(&mut graph.neighbours[cell]) {

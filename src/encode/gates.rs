@@ -78,6 +78,11 @@ pub trait Gates: Sized {
     /// Names "at least `count` of `inputs`", where that is neither a disjunction nor a conjunction.
     fn threshold(&mut self, count: usize, inputs: Vec<Lit>) -> Signal;
 
+    /// Whether a limit has been reached, so that results mean nothing and long loops should end.
+    fn has_stopped(&self) -> bool {
+        false
+    }
+
     /// Some input is true.
     fn or(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
         match Signal::clause(inputs) {

@@ -12,6 +12,8 @@ mod documents;
 #[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]
+mod formulas;
+#[cfg(feature = "solve")]
 mod gates;
 mod input;
 #[cfg(feature = "solve")]
