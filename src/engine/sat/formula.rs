@@ -1,5 +1,6 @@
 //! Clauses under construction, with their one variable allocator.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use rustsat::encodings::am1::{Encode, Ladder, Pairwise};
 use rustsat::instances::{BasicVarManager, Cnf, ManageVars};
@@ -62,15 +63,17 @@ impl Formula {
         if let Some(&known) = self.named.get(&key) {
             return known;
         }
-        let output = if count == 1 || count == key.1.len() {
-            let output = self.lit();
-            for clause in key.1.chunks(if count == 1 { key.1.len() } else { 1 }) {
-                self.cnf.add_lit_impl_clause(output, clause);
-            }
-            output.into()
-        } else {
-            self.tseitin().threshold(count, key.1.clone())
-        };
+        let output =
+            if count == 1 || count == key.1.len() || count == 2 && key.1.len() <= 2 * PAIRWISE {
+                // Whichever `count - 1` inputs are left out, one of the rest is true.
+                let output = self.lit();
+                for rest in key.1.iter().copied().combinations(key.1.len() + 1 - count) {
+                    self.cnf.add_lit_impl_clause(output, &rest);
+                }
+                output.into()
+            } else {
+                self.tseitin().threshold(count, key.1.clone())
+            };
         self.named.insert(key, output);
         output
     }

@@ -80,7 +80,7 @@ pub fn instance_with_core(side: &Side, place: &Place, candidates: WideSet) -> In
 
     let in_core = |cell| core.iter().find(|c| c.0 == cell).map_or(Signal::FALSE, |c| c.1.into());
     let not_mine = |cell| [theirs.contains(cell).into(), in_core(cell), Signal::FALSE];
-    let wanted = Wanted { holds: false, by_pairs: true, cell: &not_mine };
+    let wanted = Wanted { holds: false, lacking: 0, cell: &not_mine };
     let safe = bounds.show(&side.conditions().prover_loses, wanted);
     bounds.formula.require([safe]);
 
@@ -147,25 +147,24 @@ impl Denied {
         for (gate, cell) in
             [(&conditions.prover_loses, &with_both as _), (&conditions.opponent_wins, mine)]
         {
-            let safe = bounds.show(gate, Wanted { holds: false, by_pairs: true, cell });
+            let safe = bounds.show(gate, Wanted { holds: false, lacking: 0, cell });
             bounds.formula.require([!active, safe]);
         }
 
-        let mut loses = |a, b, by_pairs| {
-            let wanted = Wanted { holds: true, by_pairs, cell: &|cell| with(a, b, cell) };
+        let mut loses = |a, b, lacking| {
+            let wanted = Wanted { holds: true, lacking, cell: &|cell| with(a, b, cell) };
             bounds.show(&conditions.opponent_loses, wanted)
         };
         let fills = side.accepts_full_board();
         // With fewer than two denied cells the board fills, and the opponent gets one cell of each pair.
-        let on_full_board = if fills { Signal::TRUE } else { loses(one, &nothing, true) };
+        let on_full_board = if fills { Signal::TRUE } else { loses(one, &nothing, 0) };
         if !self.in_twos {
             bounds.formula.require([!active, on_full_board]);
             bounds.formula.require(one.signals().chain([!active]));
             return;
         }
         // With two, the opponent must have lost whichever cell is left over: a denied or a paired one.
-        let cases =
-            [loses(one, &nothing, true), loses(two, &nothing, true), loses(one, two, false)];
+        let cases = [loses(one, &nothing, 0), loses(two, &nothing, 0), loses(one, two, 1)];
         let denies = Signal::Lit(bounds.formula.lit());
         bounds.formula.require([!active, on_full_board]);
         bounds.formula.require([!denies, active]);

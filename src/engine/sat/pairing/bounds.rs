@@ -74,7 +74,10 @@ impl Gate {
     }
 
     fn mentions(&self) -> usize {
-        self.cells.len().pow(2) / 2 + self.parts.iter().map(Self::mentions).sum::<usize>()
+        // A count that is neither "any" nor "all" takes a totalizer, which grows with the count.
+        let is_plain = self.count == 1 || self.count == self.cells.len() + self.parts.len();
+        self.cells.len().pow(2) / 2 * if is_plain { 1 } else { 4 * self.count }
+            + self.parts.iter().map(Self::mentions).sum::<usize>()
     }
 }
 
@@ -83,8 +86,8 @@ impl Gate {
 pub struct Wanted<'w> {
     /// That it surely holds, or else that it surely fails.
     pub holds: bool,
-    /// Whether the player has exactly one cell of every pair, so that a pair decides one cell.
-    pub by_pairs: bool,
+    /// Each pair decides one of its cells in the wanted way, but for at most this many pairs.
+    pub lacking: usize,
     /// The signals of which each decides a cell in the wanted way.
     pub cell: &'w dyn Fn(Cell) -> [Signal; 3],
 }
@@ -100,7 +103,7 @@ pub struct Bounds {
     /// The cells that may be decided otherwise from one call to the next.
     varying: WideSet,
     /// The bound on those parts of a gate that depend on no varying cell.
-    settled: FxHashMap<(usize, bool), Signal>,
+    settled: FxHashMap<(usize, usize), Signal>,
 }
 
 impl Bounds {
@@ -125,13 +128,14 @@ impl Bounds {
         if inputs.iter().filter(|&&input| input == Signal::TRUE).count() >= needed {
             return Signal::TRUE;
         }
-        if wanted.by_pairs && needed < total {
+        let mut pairs = vec![];
+        if needed < total {
             let free =
                 Vec::from_iter(gate.cells.iter().copied().filter(|&c| self.free.contains(c)));
-            inputs.extend(self.roles.pairs_inside(&mut self.formula, &free));
+            pairs.extend(self.roles.pairs_inside(&mut self.formula, &free));
             if let Some((roles, cells)) = &mut self.extension {
                 let inside = Vec::from_iter(free.into_iter().filter(|&cell| cells.contains(cell)));
-                inputs.extend(roles.pairs_inside(&mut self.formula, &inside));
+                pairs.extend(roles.pairs_inside(&mut self.formula, &inside));
             }
         }
 
@@ -140,7 +144,7 @@ impl Bounds {
         let (far, near): (Vec<_>, Vec<_>) =
             gate.parts.iter().partition(|part| bundles && !part.span.meets(&self.varying));
         if !far.is_empty() {
-            let (key, count) = ((gate.number, wanted.by_pairs), needed.min(far.len()));
+            let (key, count) = ((gate.number, wanted.lacking), needed.min(far.len()));
             if !self.settled.contains_key(&key) {
                 let parts = Vec::from_iter(far.iter().map(|part| self.show(part, wanted)));
                 self.settled.insert(key, self.formula.implying(count, parts));
@@ -149,6 +153,15 @@ impl Bounds {
             needed -= count - 1;
         }
         inputs.extend(near.into_iter().map(|part| self.show(part, wanted)));
-        self.formula.implying(needed, inputs)
+        if wanted.lacking == 0 || pairs.is_empty() {
+            return self.formula.implying(needed, inputs.into_iter().chain(pairs));
+        }
+        // Pairs count only beyond the lacking ones, and where one input is enough none helps them.
+        pairs.extend(inputs.iter().filter(|_| needed > 1));
+        let ways = [
+            self.formula.implying(needed, inputs),
+            self.formula.implying(needed + wanted.lacking, pairs),
+        ];
+        self.formula.implying_any(ways)
     }
 }

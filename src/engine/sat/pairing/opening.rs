@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::side::{Place, Side, admit};
+use super::side::{Place, Side};
 use super::{Kind, Pairing, avoidance, blocking, mirror};
 use crate::certificate::{Aim, State, Strategy};
 use crate::engine::Task;
@@ -24,6 +24,8 @@ const REWARD: usize = 4;
 const VISIT: usize = 300;
 /// The effort for one instance; see [`Varisat::with_effort`](crate::backend::Varisat::with_effort).
 const EFFORT: usize = 16 << 20;
+/// The size of the largest instance. Building one cannot be interrupted, so it has to be quick.
+const MAX_MENTIONS: usize = 400_000;
 /// Mirrors are sought in a list of the group if it has at most this many elements.
 const MAX_LISTED: usize = 5000;
 
@@ -207,32 +209,35 @@ impl<'s> Seeker<'s> {
         place: &Place,
         cost: &mut usize,
     ) -> Result<Option<Pairing>, Limit> {
-        let (side, mut core) = (&self.side, WideSet::EMPTY);
-        match kind {
-            Kind::Blocking => {
-                *cost += blocking::mentions(side);
-                admit(kind, blocking::mentions(side))?;
-                if blocking::lacks_cells(side, place) {
-                    return Ok(None);
-                }
-            }
-            Kind::Mirror => match self.shared.involutions() {
-                Some(involutions) => {
-                    *cost += involutions.len();
-                    return Ok(mirror::among(side, place, involutions));
-                }
-                None if place.cells_left() % 2 == 1 => return Ok(None),
-                None => {}
-            },
-            Kind::Core => {
-                core = avoidance::core_candidates(side, place);
-                if core.is_empty() {
-                    return Ok(None);
-                }
-            }
-            Kind::Completing | Kind::Avoidance => {}
+        let side = &self.side;
+        if kind == Kind::Mirror
+            && let Some(involutions) = self.shared.involutions()
+        {
+            *cost += involutions.len();
+            return Ok(mirror::among(side, place, involutions));
         }
-        let instance = side.instance(kind, place, core)?;
+        let core = if kind == Kind::Core {
+            avoidance::core_candidates(side, place)
+        } else {
+            WideSet::EMPTY
+        };
+        let mentions = side.mentions(kind, core);
+        if mentions > MAX_MENTIONS {
+            return Err(Limit::Size(format!("the instance for {kind} is too large")));
+        }
+        let hopeless = match kind {
+            Kind::Blocking => {
+                *cost += mentions;
+                blocking::lacks_cells(side, place)
+            }
+            Kind::Completing | Kind::Mirror => place.cells_left() % 2 == 1,
+            Kind::Avoidance => false,
+            Kind::Core => core.is_empty(),
+        };
+        if hopeless {
+            return Ok(None);
+        }
+        let instance = side.instance(kind, place, core);
         *cost += instance.formula.cnf().len();
         let model = instance.formula.solve(self.budget, EFFORT)?;
         log::trace!("{kind} in {} clauses: {}", instance.formula.cnf().len(), model.is_some());

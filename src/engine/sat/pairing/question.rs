@@ -13,6 +13,9 @@ use crate::encode::write_dimacs;
 use crate::game::{Game, Simulator};
 use crate::limits::Limit;
 
+/// The most times that an instance may mention a pair.
+const MAX_MENTIONS: usize = 2_000_000;
+
 /// A formula that is satisfiable exactly when a plan has a strategy of one kind from the start position.
 /// That it is unsatisfiable says nothing about who wins.
 pub struct PairingInstance<'g> {
@@ -49,7 +52,12 @@ impl<'g> PairingInstance<'g> {
             return Err(PairingError::DoesNotApply { kind, need });
         }
         let place = side.place(State::start(&sim, plan.depth));
-        Ok(Self { instance: side.instance(kind, &place, place.state.free)?, game, plan, kind })
+        if side.mentions(kind, place.state.free) > MAX_MENTIONS {
+            let refusal =
+                format!("the instance would mention pairs over {MAX_MENTIONS} times, its limit");
+            return Err(Limit::Size(refusal).into());
+        }
+        Ok(Self { instance: side.instance(kind, &place, place.state.free), game, plan, kind })
     }
 
     /// The clauses, with the numbers that [`write`](Self::write) gives their variables.

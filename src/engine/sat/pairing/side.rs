@@ -7,10 +7,6 @@ use super::{Instance, Kind, WIDE, avoidance, blocking, completing, mirror};
 use crate::certificate::rules::someone_loses;
 use crate::certificate::{Aim, Plan, State};
 use crate::game::{Claims, Condition, Phase, Rules, Simulator, WideSet};
-use crate::limits::Limit;
-
-/// The most times that an instance may mention a pair.
-const MAX_MENTIONS: usize = 4_000_000;
 
 /// A prover with an aim.
 pub struct Side<'s> {
@@ -116,32 +112,30 @@ impl<'s> Side<'s> {
         needs.into_iter().find(|(met, _)| !met).map(|(_, need)| need)
     }
 
-    /// The instance for a `kind` that has no obstacle. A core may use the cells of `core`.
-    pub fn instance(&self, kind: Kind, place: &Place, core: WideSet) -> Result<Instance, Limit> {
-        let mentions = match kind {
+    /// About how often the instance for `kind` mentions a pair, which is a measure of its size.
+    pub fn mentions(&self, kind: Kind, core: WideSet) -> usize {
+        match kind {
             Kind::Blocking => blocking::mentions(self),
-            Kind::Completing => 0,
+            Kind::Completing => self.sim.board.len(),
             Kind::Mirror => mirror::mentions(self),
             Kind::Avoidance => self.conditions().mentions(),
-            Kind::Core => self.conditions().mentions().saturating_mul(1 + core.len()),
-        };
-        admit(kind, mentions)?;
-        Ok(match kind {
+            Kind::Core => {
+                let roles = 3 * core.len().pow(2);
+                self.conditions().mentions().saturating_mul(1 + core.len()).saturating_add(roles)
+            }
+        }
+    }
+
+    /// The instance for a `kind` that has no obstacle. A core may use the cells of `core`.
+    pub fn instance(&self, kind: Kind, place: &Place, core: WideSet) -> Instance {
+        match kind {
             Kind::Blocking => blocking::instance(self, place),
             Kind::Completing => completing::instance(self, place),
             Kind::Mirror => mirror::instance(self, place),
             Kind::Avoidance => avoidance::instance(self, place),
             Kind::Core => avoidance::instance_with_core(self, place, core),
-        })
+        }
     }
-}
-
-/// Refuses an instance that would mention pairs too often.
-pub fn admit(kind: Kind, mentions: usize) -> Result<(), Limit> {
-    let refusal = || {
-        format!("the instance for {kind} would mention pairs over {MAX_MENTIONS} times, its limit")
-    };
-    (mentions <= MAX_MENTIONS).then_some(()).ok_or_else(|| Limit::Size(refusal()))
 }
 
 /// Whether the condition is built from counts of cells alone.
