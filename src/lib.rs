@@ -39,6 +39,8 @@ pub mod encode;
 #[cfg(feature = "solve")]
 pub mod engine;
 #[cfg(feature = "solve")]
+pub mod find;
+#[cfg(feature = "solve")]
 pub mod symmetry;
 
 #[cfg(feature = "solve")]

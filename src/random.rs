@@ -26,6 +26,23 @@ pub fn question(seed: u64, game: &Game) -> Question {
     }
 }
 
+/// The same game with its cells in a random order and without labels, as a user's own file might give it.
+pub fn shuffled(game: &Game, seed: u64) -> Game {
+    let (old, mut places) = (game.rules(), Vec::from_iter((0..game.cell_count()).map(Cell::new)));
+    Rng::with_seed(seed).shuffle(&mut places);
+    let (mut rules, place) = (old.clone(), |cell: Cell| places[cell.index()]);
+    for (name, place) in old.cells.iter().zip(&places) {
+        rules.cells[place.index()].clone_from(name);
+    }
+    for condition in rules.wins.0.iter_mut().chain(&mut rules.loses.0) {
+        *condition = condition.relabelled(&place);
+    }
+    for cell in rules.start.0.iter_mut().chain(&mut rules.first_moves).flatten() {
+        *cell = place(*cell);
+    }
+    Game::new(rules).expect("the order of the cells does not make rules invalid")
+}
+
 struct Dice<'r> {
     rng: &'r mut Rng,
     cells: usize,

@@ -7,8 +7,16 @@ mod check;
 #[cfg(feature = "solve")]
 mod encode;
 mod exit;
+#[cfg(feature = "solve")]
+mod find;
 mod output;
+#[cfg(feature = "solve")]
+mod pairing;
+#[cfg(feature = "solve")]
+mod pairs;
 mod progress;
+#[cfg(feature = "solve")]
+mod refute;
 mod show;
 #[cfg(feature = "solve")]
 mod solve;
@@ -59,6 +67,8 @@ commands! {
     Check(check::Check),
     Show(show::Show),
     #[cfg(feature = "solve")] Encode(encode::Encode),
+    #[cfg(feature = "solve")] Pairing(pairing::Pairing),
+    #[cfg(feature = "solve")] Find(find::Find),
 }
 
 /// Runs the command that the process's arguments name.

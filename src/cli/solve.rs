@@ -9,7 +9,7 @@ use gamecert::{Engine, Solution, SolveError, Solver};
 use serde_json::Value;
 
 use super::args::{GameArgs, LimitArgs, QuestionArgs};
-use super::{Exit, answer, output, progress};
+use super::{Exit, answer, output, pairs, progress};
 
 /// Say who wins a game, and check the certificate that proves it
 #[derive(Debug, clap::Args)]
@@ -62,8 +62,10 @@ impl Solve {
     }
 
     fn print(&self, solution: &Solution, saved: Option<&Path>, seconds: f64) -> anyhow::Result<()> {
+        let strategy = pairs::in_words(solution);
         if self.json {
             let mut answer = answer::json(&solution.certified);
+            answer["strategy"] = strategy.into();
             answer["engine"] = solution.engine.to_string().into();
             answer["certificate"] = saved.map(|path| path.display().to_string()).into();
             return self.print_json(answer, seconds);
@@ -72,6 +74,9 @@ impl Solve {
         answer::add_to(&mut report, &solution.certified);
         if let Some(path) = saved {
             report.add_rows("", [format!("written to {}", path.display())]);
+        }
+        if let Some(strategy) = strategy {
+            report.add("Strategy", strategy);
         }
         output::print(
             report.add("Time", format!("{seconds:.3} s, with the {} engine", solution.engine)),

@@ -89,7 +89,8 @@ impl Solver {
         self.engine.decide(&Task { game, attacker, depth, budget: &self.budget })
     }
 
-    fn certify(
+    /// Puts `strategies` together as a certificate of `claim`, and checks it.
+    pub fn certify(
         &self,
         game: &Game,
         claim: Claim,
