@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use gamecert::game::{Cell, Game, PerPlayer, Rules};
 use serde_json::Value;
 
 /// A run that takes less than this is repeated, and its median time is used.
@@ -81,20 +80,11 @@ pub fn solve(game: impl AsRef<std::ffi::OsStr>, options: &[&str], cap: f64) -> R
     run(gamecert().arg("solve").arg(game).arg("--json").args(options), None, cap)
 }
 
-/// Writes a catalogue game as a game file with its cells renamed in a random order.
+/// Writes a catalogue game as a game file with its cells in a random order.
 pub fn shuffled(name: &str) -> PathBuf {
     let game = gamecert::input::load(name).unwrap().game;
-    let mut images = Vec::from_iter((0..game.cell_count()).map(Cell::new));
-    fastrand::Rng::with_seed(1).shuffle(&mut images);
-    let (old, image) = (game.rules(), |cell: Cell| images[cell.index()]);
-    let rules = Rules {
-        cells: (1..=game.cell_count()).map(|cell| cell.to_string()).collect(),
-        wins: PerPlayer::from_fn(|player| old.wins[player].relabelled(&image)),
-        loses: PerPlayer::from_fn(|player| old.loses[player].relabelled(&image)),
-        ..old.clone()
-    };
     let path = scratch("shuffled.toml");
-    std::fs::write(&path, gamecert::input::to_toml(&Game::new(rules).unwrap())).unwrap();
+    std::fs::write(&path, gamecert::input::to_toml(&gamecert::random::shuffled(&game, 1))).unwrap();
     path
 }
 

@@ -12,12 +12,15 @@ mod documents;
 #[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]
+mod find;
+#[cfg(feature = "solve")]
 mod formulas;
 #[cfg(feature = "solve")]
 mod gates;
 mod input;
 #[cfg(feature = "solve")]
 mod known_values;
+mod pairings;
 mod replay;
 mod simulator;
 #[cfg(feature = "solve")]
