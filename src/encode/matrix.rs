@@ -109,7 +109,8 @@ impl Matrix {
         signal.lit().map_or(signal, |lit| self.used(lit).into())
     }
 
-    fn used(&self, lit: Lit) -> Lit {
+    /// What a literal that is surely read has become.
+    pub fn used(&self, lit: Lit) -> Lit {
         self.lit(lit).expect("whatever is read has a number")
     }
 

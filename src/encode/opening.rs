@@ -12,9 +12,11 @@ use crate::game::{Cell, Game, PerPlayer, Player, WideSet};
 use crate::limits::{Budget, Limit};
 use crate::symmetry::Group;
 
-/// Moves are left out among this many from the start, in at most so many positions, and in fewer if
-/// the rules mention more cells than this in all those positions together.
-const MAX_MOVES: usize = 4;
+/// Moves are left out after at most this many real choices. Later shortlists save little, and their
+/// clauses draw a solver's attention to the first move.
+const MAX_CHOICES: usize = 2;
+/// They are left out in at most this many positions, and in fewer if the rules would mention more than
+/// `MAX_MENTIONS` cells in all those positions together.
 const MAX_POSITIONS: usize = 64;
 const MAX_MENTIONS: usize = 1_000_000;
 
@@ -69,11 +71,12 @@ impl<'g> Opening<'g> {
             let cells = new.one_of_each_orbit(&after, &strong);
             // After a choice with no symmetry, few positions have any.
             let goes_on = cells.len() < strong.len() || first_moves.is_some();
+            let forced = new.offers.iter().filter(|offer| offer.len() == 1).count();
             // An encoding may replace the last two moves, so they have no shortlists.
-            if goes_on && after.len() + 1 < moves.saturating_sub(2).min(MAX_MOVES) {
+            if goes_on && after.len() + 3 < moves && after.len() < forced + MAX_CHOICES {
                 pending.extend(cells.iter().map(|&cell| [&after[..], &[cell]].concat()));
             }
-            if new.offers.iter().all(|offer| offer.len() == 1) {
+            if forced == new.offers.len() {
                 new.cells.retain(|cell| !after.contains(cell));
                 new.offers.push(cells);
             } else if cells.len() < legal.len() {
@@ -116,7 +119,9 @@ impl<'g> Opening<'g> {
                 false => !circuit.or(picks(true)),
             };
             let path = after.iter().zip(earlier).map(|(cell, choice)| choice.picks[cell.index()]);
-            cases.push(circuit.and(path.chain([unlisted])));
+            let reached = circuit.and(path);
+            circuit.keep(reached);
+            cases.push(circuit.and([reached, unlisted]));
         }
         circuit.or(cases)
     }

@@ -45,26 +45,28 @@ pub(super) fn encode(
 
     let is_race = wins[defender] != Condition::NEVER;
     let ends_in_threats = encoding.has(Switch::DoubleThreat)
-        && !is_race
         && !outlasts
         && movers.len() > 2
-        && movers.ends_with(&[defender, attacker]);
-    movers.truncate(movers.len() - if ends_in_threats { 2 } else { 0 });
+        && movers.ends_with(&[defender, attacker])
+        && (!is_race || suits_threats(game, defender, moves));
+    let saved = if ends_in_threats { 2 } else { 0 };
+    movers.truncate(movers.len() - saved);
     // Only a race can be lost by playing on, so only there may the attacker stop after a turn.
     let is_stop = |played: usize| {
-        is_race
-            && played > 0
-            && movers[played - 1..=played] == [attacker, defender]
-            && can_win_after(played)
+        let ends_turn = played > 0 && movers[played - 1..=played] == [attacker, defender];
+        is_race && ends_turn && can_win_after(played + saved)
     };
     let stops = Vec::from_iter((0..movers.len()).filter(|&played| is_stop(played)));
+
+    // A depth that cuts the game short is a deadline already.
+    let has_deadline = encoding.has(Switch::Deadline) && moves == game.free_count();
 
     let (mut board, mut choices) = (Board::start(game), vec![]);
     // The play goes on while both of these are true: one is chosen now, one was announced.
     let (mut running, mut announced) = ([Signal::TRUE; 2], None);
     let mut excuses = vec![];
     for (played, &mover) in movers.iter().enumerate() {
-        if mover == attacker && announced.is_none() && encoding.has(Switch::Deadline) {
+        if has_deadline && mover == attacker && announced.is_none() {
             announced =
                 Some(Vec::from_iter(stops.iter().map(|_| circuit.input(Quantifier::Exists))));
         }
@@ -86,27 +88,60 @@ pub(super) fn encode(
         circuit.check()?;
     }
 
-    let mut goals = vec![];
-    if ends_in_threats {
-        // Whichever cell the defender takes, another wins: one cell wins, and so does another if
-        // the defender takes that one.
-        let [threat, other] = [(); 2].map(|()| opening.choice(circuit, movers.len() + 1));
-        let untouched = other.picks.iter().zip(&threat.picks).map(|(&o, &t)| circuit.and([o, !t]));
-        let other = Choice { picks: untouched.collect(), ..other.clone() };
-        for choice in [threat, other] {
-            let end = play(circuit, &board, attacker, &choice, running);
-            goals.push(circuit.condition(&wins[attacker], &end.held[attacker]));
-        }
+    let mut goals = if ends_in_threats {
+        double_threat(circuit, game, attacker, &board, |circuit| {
+            opening.choice(circuit, movers.len() + 1)
+        })
     } else {
         let goal = circuit.condition(&wins[attacker], &board.held[attacker]);
         let to_the_end = circuit.and(running.into_iter().chain([outlasts.into()]));
-        goals.push(circuit.or([goal, to_the_end]));
-    }
+        vec![circuit.or([goal, to_the_end])]
+    };
     goals.push(!circuit.condition(&wins[defender], &board.held[defender]));
     let excused = circuit.or(excuses);
     circuit.keep(excused);
     goals.into_iter().for_each(|goal| circuit.require([excused, goal]));
     Ok(choices)
+}
+
+/// Whether a race may end in [`double_threat`]. The defender's own threats must be lines, and it must
+/// have one move wherever the attacker stops. It pays only if the depth cuts the game short.
+fn suits_threats(game: &Game, defender: Player, moves: usize) -> bool {
+    game.rules().wins[defender].as_lines().is_some()
+        && !game.rules().turns.repeats(defender, Phase(0))
+        && moves < game.free_count()
+}
+
+/// What must hold of `board` for the attacker to have won, or to win after any one opposing move: one
+/// cell wins, so does another if the defender takes that one, and no cell wins for the defender.
+fn double_threat(
+    circuit: &mut Circuit,
+    game: &Game,
+    attacker: Player,
+    board: &Board,
+    choose: impl Fn(&mut Circuit) -> Choice,
+) -> Vec<Signal> {
+    let (wins, defender) = (&game.rules().wins, attacker.other());
+    let lines = wins[defender].as_lines().expect("the defender wins only by lines");
+    let plays_on =
+        if lines.is_empty() { Signal::TRUE } else { circuit.input(Quantifier::Exists).into() };
+    let mut goals = vec![];
+    for line in lines {
+        for &last in line {
+            let gaps =
+                line.iter().filter(|&&c| c != last).map(|c| !board.held[defender][c.index()]);
+            goals.push(circuit.or(gaps.chain([board.held[attacker][last.index()], !plays_on])));
+        }
+    }
+    let (threat, mut other) = (choose(circuit), choose(circuit));
+    for (pick, &blocked) in other.picks.iter_mut().zip(&threat.picks) {
+        *pick = circuit.and([*pick, !blocked]);
+    }
+    for choice in [threat, other] {
+        let end = play(circuit, board, attacker, &choice, [plays_on, Signal::TRUE]);
+        goals.push(circuit.condition(&wins[attacker], &end.held[attacker]));
+    }
+    goals
 }
 
 /// The board after `mover` has made its `choice`, if the play is `running`.

@@ -4,6 +4,7 @@
 //! whoever is right, and only the checker turns strategies into an answer.
 
 mod auto;
+mod qbf;
 pub mod sat;
 mod search;
 mod solver;
@@ -77,7 +78,7 @@ impl Engine {
             Self::Auto => auto::decide(task),
             Self::Search => Ok((search::decide(task)?, self)),
             Self::Sat => Ok((sat::decide(task)?, self)),
-            _ => Err(Limit::Size(format!("the {self} engine is not built yet")).into()),
+            Self::Qbf => Ok((qbf::decide(task)?, self)),
         }
     }
 }

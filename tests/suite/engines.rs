@@ -28,3 +28,8 @@ fn sat() {
 fn auto() {
     agrees_with_the_naive_solver(Engine::Auto, 500, 10);
 }
+
+#[test]
+fn qbf() {
+    agrees_with_the_naive_solver(Engine::Qbf, 4000, 9);
+}
