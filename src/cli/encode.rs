@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 use gamecert::certificate::Plan;
-use gamecert::encode::{Encoding, Formula, Switch};
+use gamecert::encode::{Encoding, Formula, Switch, dimacs_size};
 use gamecert::engine::sat::StrategyInstance;
 use gamecert::files::write_atomically;
 use gamecert::game::Question;
@@ -81,9 +81,8 @@ impl Encode {
             let plan = Plan::answering(player, depth, true);
             let instance = StrategyInstance::new(&loaded.game, plan, &budget)?;
             self.save(|out| instance.write(out))?;
-            let lits = instance.cnf().iter().flat_map(|clause| clause.iter());
-            let variables = lits.map(|lit| lit.vidx() + 1).max().unwrap_or(1);
-            json!({ "variables": variables, "clauses": instance.cnf().len().max(1) })
+            let [variables, clauses] = dimacs_size(instance.cnf());
+            json!({ "variables": variables, "clauses": clauses })
         } else {
             let formula = Formula::new(&loaded.game, player, depth, encoding, &budget)?;
             if self.format == Format::Qcir {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use itertools::{Either, Itertools};
 use rustsat::instances::Cnf;
 use rustsat::types::Lit;
 
@@ -12,22 +13,26 @@ use super::Signal;
 /// Repeated literals and tautologies are left out. The format has no empty clause or matrix, so
 /// those become formulas of one variable.
 pub fn write_dimacs(out: &mut dyn Write, comments: &[String], cnf: &Cnf) -> io::Result<()> {
-    let clauses =
-        || cnf.iter().filter_map(|clause| Signal::clause(clause.iter().map(|&l| l.into())));
-    let (mut count, mut variables, mut contradictory) = (0, 0, false);
-    for clause in clauses() {
-        count += 1;
-        contradictory |= clause.is_empty();
-        variables = variables.max(clause.last().map_or(0, |lit| lit.vidx() + 1));
-    }
+    let [variables, count] = dimacs_size(cnf);
     write_comments(out, "c", comments)?;
-    match (contradictory, count) {
-        (true, _) => out.write_all(b"p cnf 1 2\n1 0\n-1 0\n"),
-        (_, 0) => out.write_all(b"p cnf 1 1\n1 0\n"),
-        _ => {
-            writeln!(out, "p cnf {variables} {count}")?;
-            clauses().try_for_each(|clause| write_row(out, clause))
-        }
+    writeln!(out, "p cnf {variables} {count}")?;
+    clauses(cnf).try_for_each(|clause| write_row(out, clause))
+}
+
+/// The numbers of variables and of clauses in the file that [`write_dimacs`] writes.
+pub fn dimacs_size(cnf: &Cnf) -> [usize; 2] {
+    let highest = |clause: Vec<Lit>| clause.last().map_or(0, |lit| lit.vidx() + 1);
+    clauses(cnf)
+        .fold([0, 0], |[variables, count], clause| [variables.max(highest(clause)), count + 1])
+}
+
+fn clauses(cnf: &Cnf) -> impl Iterator<Item = Vec<Lit>> {
+    let tidy = || cnf.iter().filter_map(|clause| Signal::clause(clause.iter().map(|&l| l.into())));
+    let only = Lit::positive(0);
+    if cnf.iter().any(|clause| clause.is_empty()) {
+        Either::Left(vec![vec![only], vec![!only]].into_iter())
+    } else {
+        Either::Right(tidy().pad_using(1, move |_| vec![only]))
     }
 }
 

@@ -21,7 +21,7 @@ mod write;
 pub(crate) use choice::Choice;
 pub(crate) use circuit::Circuit;
 pub use circuit::{MAX_WIRES, Quantifier};
-pub use dimacs::write_dimacs;
+pub use dimacs::{dimacs_size, write_dimacs};
 pub use formula::{Formula, Move, Statistics};
 pub use gates::{Gates, Signal};
 pub(crate) use matrix::Matrix;

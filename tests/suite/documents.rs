@@ -41,7 +41,7 @@ fn the_commands_in_the_readme_work() {
 
 #[test]
 fn the_commands_in_the_manual_work() {
-    for page in ["docs/games.md", "docs/commands.md", "docs/pairings.md"] {
+    for page in ["docs/games.md", "docs/commands.md", "docs/formulas.md", "docs/pairings.md"] {
         run_all(&blocks(page, "sh").concat());
     }
 }
@@ -50,7 +50,7 @@ fn the_commands_in_the_manual_work() {
 fn the_examples_in_the_help_work() {
     let help = |command| Folder::new().run(&format!("{command} --help")).stdout;
     let examples = |command| help(command).split_once("Examples:").expect(command).1.to_owned();
-    run_all(&["solve", "check", "show", "pairing", "find"].map(examples).concat());
+    run_all(&["solve", "check", "show", "encode", "pairing", "find"].map(examples).concat());
 }
 
 #[test]

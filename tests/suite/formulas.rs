@@ -109,18 +109,50 @@ fn the_circuit_is_true_exactly_when_the_player_wins() {
     });
 }
 
+fn depqbf(formula: &Formula) -> bool {
+    let mut run =
+        Command::new("depqbf").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let file = text(|out| formula.write_qdimacs(out));
+    run.stdin.take().unwrap().write_all(file.as_bytes()).unwrap();
+    let code = run.wait().unwrap().code().unwrap();
+    assert!([10, 20].contains(&code), "{file}");
+    code == 10
+}
+
 #[test]
 fn depqbf_agrees_with_the_naive_solver() {
+    if outside::available("depqbf") {
+        for_formulas(1000, 7, |seed, formula, wins| {
+            assert_eq!(depqbf(formula), wins, "seed {seed}")
+        });
+    }
+}
+
+/// Most switches act only where a cell never harms its holder, and only in a game of some length.
+#[test]
+fn depqbf_finds_the_critical_depth_of_achievement_games() {
     if !outside::available("depqbf") {
         return;
     }
-    for_formulas(1500, 7, |seed, formula, wins| {
-        let mut depqbf =
-            Command::new("depqbf").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-        let file = text(|out| formula.write_qdimacs(out));
-        depqbf.stdin.take().unwrap().write_all(file.as_bytes()).unwrap();
-        assert_eq!(depqbf.wait().unwrap().code(), Some(if wins { 10 } else { 20 }), "seed {seed}");
-    });
+    let budget = Budget::default();
+    let cases = random::cases(4000, 9).filter(|(_, _, game, _)| game.is_monotone_achievement());
+    for ((seed, rules, game, _), player) in
+        cases.flat_map(|case| Player::BOTH.map(|p| (case.clone(), p)))
+    {
+        let whole = game.free_count();
+        let critical = (0..=whole).find(|&depth| naive::wins(&rules, player, Some(depth)));
+        let least = critical.unwrap_or(whole + 1);
+        if least < 4 || critical.is_none() && seed % 8 != 0 {
+            continue;
+        }
+        for depth in
+            [least - 2, least - 1, least, whole].into_iter().filter(|&d| d <= whole).unique()
+        {
+            let encoding = encoding(seed).with(Switch::Relax);
+            let formula = Formula::new(&game, player, Some(depth), encoding, &budget).unwrap();
+            assert_eq!(depqbf(&formula), depth >= least, "seed {seed}, {player}, depth {depth}");
+        }
+    }
 }
 
 #[test]

@@ -21,6 +21,8 @@ mod input;
 #[cfg(feature = "solve")]
 mod known_values;
 mod pairings;
+#[cfg(feature = "solve")]
+mod qbf;
 mod replay;
 mod simulator;
 #[cfg(feature = "solve")]
