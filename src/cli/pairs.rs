@@ -66,9 +66,7 @@ impl Teller<'_> {
     fn link(&self, link: &Link) -> Option<String> {
         let free = self.sim.free(&self.sim.start()) - link.moves[..].into();
         let rest = match &link.then {
-            Then::Blockade { pairs } if !pairs.is_empty() => {
-                self.blockade(pairs, free, link.moves.len())
-            }
+            Then::Blockade { pairs } => self.blockade(pairs, free)?,
             Then::Mirror { symmetry } => {
                 let symmetry = self.symmetries.get(symmetry.0 as usize)?;
                 let pairs = free.iter().map(|c| [c, symmetry.image(c)]).filter(|[a, b]| a < b);
@@ -86,22 +84,29 @@ impl Teller<'_> {
         )
     }
 
-    fn blockade(&self, pairs: &[[Cell; 2]], free: WideSet, played: usize) -> String {
+    /// Pairs, and the potential for the opposing lines that meet none of them.
+    fn blockade(&self, pairs: &[[Cell; 2]], free: WideSet) -> Option<String> {
         let (turns, opponent) = (&self.game.rules().turns, self.plan.prover.other());
         let moves = self.plan.depth.unwrap_or(usize::MAX).min(self.game.free_count());
-        let reach = turns.share(opponent, Phase(0), moves.max(played));
-        let (theirs, paired) = (self.sim.start().held[opponent], pairs.as_flattened().into());
+        let reach = turns.share(opponent, Phase(0), moves);
+        let (theirs, unpaired) =
+            (self.sim.start().held[opponent], free - pairs.as_flattened().into());
         let mut rests = self.sim.wins[opponent].lines().iter().map(|&line| line - theirs);
-        let otherwise = match rests.any(|r| r.is_subset(&(free - paired)) && r.len() <= reach) {
-            true => {
-                "take the cell on which the other open lines weigh most, where each cell that a line lacks halves its weight"
-            }
-            false => "take any cell",
+        let by_potential = rests.any(|rest| rest.is_subset(&unpaired) && rest.len() <= reach);
+        let weigh = |which| {
+            format!(
+                "take the cell on which the unblocked opposing lines{which} weigh most. Each cell that a line still lacks halves its weight."
+            )
         };
-        format!(
-            "answer within these pairs: {}. With no pair to answer, {otherwise}.",
+        let otherwise = match (pairs.is_empty(), by_potential) {
+            (true, _) => return by_potential.then(|| weigh("")),
+            (false, true) => weigh(" with no pair"),
+            (false, false) => "take any cell.".into(),
+        };
+        Some(format!(
+            "answer within these pairs: {}. With no pair to answer, {otherwise}",
             self.pairs(pairs)
-        )
+        ))
     }
 
     /// Pairs, with one row for each case of a core whose replies lead straight to more pairs.

@@ -14,7 +14,7 @@ use crate::limits::{Budget, Limit};
 use crate::symmetry::Group;
 
 /// The most moves, over all positions up to symmetry, that a complete instance may cover.
-pub const MAX_MOVES: usize = 2_000_000;
+pub const MAX_MOVES: usize = 1_000_000;
 
 /// A formula that is satisfiable exactly when a plan has a strategy, and whose models are those
 /// strategies. The same game and plan always give the same formula.

@@ -225,19 +225,17 @@ impl<'s> Seeker<'s> {
         if mentions > MAX_MENTIONS {
             return Err(Limit::Size(format!("the instance for {kind} is too large")));
         }
-        let hopeless = match kind {
+        let instance = match kind {
             Kind::Blocking => {
                 *cost += mentions;
-                blocking::lacks_cells(side, place)
+                let threats = blocking::Threats::new(side, place);
+                (!threats.lack_cells()).then(|| threats.narrow_instance())
             }
-            Kind::Completing | Kind::Mirror => place.cells_left() % 2 == 1,
-            Kind::Avoidance => false,
-            Kind::Core => core.is_empty(),
+            Kind::Completing | Kind::Mirror if place.cells_left() % 2 == 1 => None,
+            Kind::Core if core.is_empty() => None,
+            _ => Some(side.instance(kind, place, core)),
         };
-        if hopeless {
-            return Ok(None);
-        }
-        let instance = side.instance(kind, place, core);
+        let Some(instance) = instance else { return Ok(None) };
         *cost += instance.formula.cnf().len();
         let model = instance.formula.solve(self.budget, EFFORT)?;
         log::trace!("{kind} in {} clauses: {}", instance.formula.cnf().len(), model.is_some());

@@ -129,7 +129,7 @@ impl<'s> Side<'s> {
     /// The instance for a `kind` that has no obstacle. A core may use the cells of `core`.
     pub fn instance(&self, kind: Kind, place: &Place, core: WideSet) -> Instance {
         match kind {
-            Kind::Blocking => blocking::instance(self, place),
+            Kind::Blocking => blocking::Threats::new(self, place).instance(),
             Kind::Completing => completing::instance(self, place),
             Kind::Mirror => mirror::instance(self, place),
             Kind::Avoidance => avoidance::instance(self, place),
