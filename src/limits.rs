@@ -60,8 +60,9 @@ pub struct Budget {
     shared: Arc<Shared>,
     /// This budget's own flag comes last, after those of the budgets that it is part of.
     cancelled: Vec<Arc<AtomicBool>>,
-    /// Which of two rivals this is, and whether both still run.
-    race: Option<(u32, Arc<AtomicBool>)>,
+    /// For each race that this budget is part of: whether it is the second rival, and whether both
+    /// still run.
+    races: Vec<(bool, Arc<AtomicBool>)>,
 }
 
 #[derive(Debug)]
@@ -87,7 +88,7 @@ impl Budget {
             memory_polled_ms: 0.into(),
             memory_used: 0.into(),
         };
-        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()], race: None }
+        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()], races: vec![] }
     }
 
     /// Two budgets for rivals that work at once, each of which can be cancelled alone. Until one
@@ -95,8 +96,9 @@ impl Budget {
     /// one thread they take turns, by waiting in [`check`](Self::check).
     pub fn rivals(&self) -> [Self; 2] {
         let both_run = Arc::new(AtomicBool::new(true));
-        [0, 1].map(|place| {
-            let mut rival = Self { race: Some((place, both_run.clone())), ..self.clone() };
+        [false, true].map(|is_second| {
+            let mut rival = self.clone();
+            rival.races.push((is_second, both_run.clone()));
             rival.cancelled.push(Arc::default());
             rival
         })
@@ -104,20 +106,27 @@ impl Budget {
 
     /// Leaves all threads to this budget's rival.
     pub fn retire(&self) {
-        self.race.as_ref().inspect(|(_, both_run)| both_run.store(false, Relaxed));
-    }
-
-    fn place_in_race(&self) -> Option<u32> {
-        self.race.as_ref().filter(|(_, both_run)| both_run.load(Relaxed)).map(|(place, _)| *place)
+        self.races.last().inspect(|(_, both_run)| both_run.store(false, Relaxed));
     }
 
     /// The threads that may be used now.
     pub fn threads(&self) -> usize {
-        match self.place_in_race() {
-            None => self.limits.threads,
-            Some(0) => self.limits.threads.saturating_sub(1).max(1),
-            Some(_) => 1,
+        self.share_of_threads().0
+    }
+
+    /// The number of threads, and whether it is this budget's turn to use them.
+    fn share_of_threads(&self) -> (usize, bool) {
+        let (mut threads, mut is_turn, mut turn) = (self.limits.threads, true, None);
+        for (is_second, _) in self.races.iter().filter(|(_, both_run)| both_run.load(Relaxed)) {
+            if threads > 1 {
+                threads = if *is_second { 1 } else { threads - 1 };
+            } else {
+                let now = turn.unwrap_or_else(|| self.elapsed().as_millis() / TURN_MS);
+                is_turn &= (now % 2 == 1) == *is_second;
+                turn = Some(now / 2);
+            }
         }
+        (threads, is_turn)
     }
 
     /// This budget, ending `time` from now unless it ends sooner anyway.
@@ -159,11 +168,11 @@ impl Budget {
 
     /// Fails once a limit is reached. It takes some tens of nanoseconds.
     pub fn check(&self) -> Result<(), Limit> {
-        let is_rivals_turn = |place| self.elapsed().as_millis() / TURN_MS % 2 != u128::from(place);
-        while self.limits.threads == 1 && self.place_in_race().is_some_and(is_rivals_turn) {
+        let is_cancelled = || self.cancelled.iter().any(|flag| flag.load(Relaxed));
+        while !self.share_of_threads().1 && !is_cancelled() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
+        if is_cancelled() {
             return Err(Limit::Cancelled);
         }
         let elapsed = self.elapsed();

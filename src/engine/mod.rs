@@ -3,8 +3,8 @@
 //! No engine is trusted. Each decides whether one player can force a win and returns the strategy of
 //! whoever is right, and only the checker turns strategies into an answer.
 
-mod auto;
 mod qbf;
+mod race;
 pub mod sat;
 mod search;
 mod solver;
@@ -75,7 +75,13 @@ impl Engine {
     /// The strategy of whoever is right, and the engine that found it.
     fn decide(self, task: &Task) -> Result<(Strategy, Self), SolveError> {
         match self {
-            Self::Auto => auto::decide(task),
+            // Each of these two is often the faster by orders of magnitude. Search beats the quantified
+            // formula and the complete strategy instance wherever they finish.
+            Self::Auto => race::race(
+                task.budget,
+                |budget| Self::Search.decide(&Task { budget, ..*task }),
+                |budget| Some((sat::by_pairing(&Task { budget, ..*task }).ok()??, Self::Sat)),
+            ),
             Self::Search => Ok((search::decide(task)?, self)),
             Self::Sat => Ok((sat::decide(task)?, self)),
             Self::Qbf => Ok((qbf::decide(task)?, self)),

@@ -55,7 +55,7 @@ pub(in crate::certificate) fn covers_live_lines<const W: usize>(
 #[derive(Clone, Debug)]
 pub struct Overlaps<const W: usize> {
     free: CellSet<W>,
-    common: [[CellSet<W>; 64]; W],
+    common: Vec<CellSet<W>>,
 }
 
 impl<const W: usize> Overlaps<W> {
@@ -72,19 +72,19 @@ impl<const W: usize> Overlaps<W> {
     /// The overlaps of no lines.
     #[inline]
     pub fn new(free: CellSet<W>) -> Self {
-        Self { free, common: [[free; 64]; W] }
+        Self { free, common: vec![free; free.last().map_or(0, |cell| cell.index() + 1)] }
     }
 
     /// Notes that `cell` is on a live line whose free cells are `rest`.
     #[inline]
     pub fn add(&mut self, cell: Cell, rest: CellSet<W>) {
-        self.common.as_flattened_mut()[cell.index()] &= rest;
+        self.common[cell.index()] &= rest;
     }
 
-    /// The other cells that are on all lines of `cell`.
+    /// The other cells that are on all lines of the free `cell`.
     #[inline]
     pub fn on_all_lines_of(&self, cell: Cell) -> CellSet<W> {
-        self.common.as_flattened()[cell.index()].without(cell)
+        self.common[cell.index()].without(cell)
     }
 
     /// A cell that is on all lines of `cell`, and is either on more lines or lower.

@@ -3,14 +3,17 @@
 mod clock;
 mod minimax;
 mod one_sided;
+mod pairing;
 mod proof;
 mod start;
 mod survey;
 mod table;
+mod threats;
 
 use self::clock::Clock;
 use self::minimax::Minimax;
 use self::one_sided::OneSided;
+use super::race::{race, spawn};
 use super::{SolveError, Task};
 use crate::certificate::{Aim, Link, Plan, Strategy, Tactic, View};
 use crate::game::{Condition, Game, Outcome, Position, Simulator};
@@ -18,6 +21,8 @@ use crate::limits::Limit;
 
 /// A way to search undecided positions with moves left.
 trait Method<const W: usize> {
+    const NAME: &str;
+
     fn attacker_wins(&mut self, position: &Position<W>, clock: Clock) -> Result<bool, Limit>;
 
     /// Proves the answer that `attacker_wins` gave. All calls must be for the same answer.
@@ -27,7 +32,8 @@ trait Method<const W: usize> {
 }
 
 pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
-    Ok(crate::with_width!(task.game.cell_count(), W => by_kind::<W>(task)?))
+    let search = || crate::with_width!(task.game.cell_count(), W => by_kind::<W>(task));
+    Ok(std::thread::scope(|scope| spawn(scope, search).join().expect("search panicked"))?)
 }
 
 fn by_kind<const W: usize>(task: &Task) -> Result<Strategy, Limit> {
@@ -45,20 +51,28 @@ fn by_kind<const W: usize>(task: &Task) -> Result<Strategy, Limit> {
 
 /// Decides a task whose game is `game` in the view of lines, and is not won by a full board.
 fn by_lines<const W: usize>(task: &Task, game: &Game) -> Result<Strategy, Limit> {
-    let is_one_sided = game.rules().wins[task.attacker.other()] == Condition::NEVER;
-    // A defender that can do without lines of its own has much the smaller proof.
-    let blocking =
-        (!is_one_sided).then(|| plan(task, false, View::Blocking).viewed(task.game)).flatten();
-    let (one_sided, view) =
-        blocking.as_deref().map_or((game, View::Lines), |game| (game, View::Blocking));
-    let (simpler, sim) = (Task { game: one_sided, ..*task }, Simulator::<W>::new(one_sided));
-    let decided = start::decide(&simpler, &sim, OneSided::new(&simpler, &sim))?;
-    if is_one_sided || !decided.attacker_wins {
-        let plan = plan(task, decided.attacker_wins, view);
-        return decided.prove(plan);
+    if game.rules().wins[task.attacker.other()] == Condition::NEVER {
+        return one_sided::<W>(&Task { game, ..*task }, View::Lines)
+            .map(|found| found.expect("it is exact"));
     }
-    drop(decided);
-    by_minimax::<W>(&Task { game, ..*task }, View::Lines)
+    // A defender that can do without lines of its own has much the smaller proof.
+    let by_blocking = |budget: &_| {
+        let game = &plan(task, false, View::Blocking).viewed(task.game)?;
+        one_sided::<W>(&Task { game, budget, ..*task }, View::Blocking).ok()?
+    };
+    race(
+        task.budget,
+        |budget| by_minimax::<W>(&Task { game, budget, ..*task }, View::Lines),
+        by_blocking,
+    )
+}
+
+/// None if the attacker wins only because the view has taken away the defender's lines.
+fn one_sided<const W: usize>(task: &Task, view: View) -> Result<Option<Strategy>, Limit> {
+    let sim = Simulator::<W>::new(task.game);
+    let decided = start::decide(task, &sim, OneSided::new(task, &sim))?;
+    let plan = plan(task, decided.attacker_wins, view);
+    (view == View::Lines || !decided.attacker_wins).then(|| decided.prove(plan)).transpose()
 }
 
 fn by_minimax<const W: usize>(task: &Task, view: View) -> Result<Strategy, Limit> {

@@ -33,7 +33,8 @@ pub fn decide<const W: usize, M: Method<W>>(
     } else {
         first_moves(task, sim, &mut method, clock)?
     };
-    log::info!("searched {} positions by {:.3?}", task.budget.steps(), task.budget.elapsed());
+    let (steps, time) = (task.budget.steps(), task.budget.elapsed());
+    log::info!("searched {steps} positions by {time:.3?}; the last method was {}", M::NAME);
     Ok(Decided { attacker_wins, method, root })
 }
 

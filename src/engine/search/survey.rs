@@ -8,33 +8,48 @@ use crate::game::{Cell, CellSet, Player, Simulator};
 const FULL_WEIGHT_BITS: usize = 32;
 const FULL_WEIGHT: u64 = 1 << FULL_WEIGHT_BITS;
 
+/// How much a line with each number of free cells counts when moves are ranked.
+pub type Urgency = [f32; 24];
+
+/// An urgency that falls by `ratio` with each cell, and is overwhelming for a line that lacks one.
+pub const fn falling_by(ratio: f32) -> Urgency {
+    let (mut urgency, mut size) = ([1e6; 24], 2);
+    while size < urgency.len() {
+        urgency[size] = if size == 2 { 1.0 } else { urgency[size - 1] / ratio };
+        size += 1;
+    }
+    urgency
+}
+
 pub struct Survey<const W: usize> {
     pub overlaps: Overlaps<W>,
     /// The free cells that are on a line.
     pub open: CellSet<W>,
     /// The weight of all lines, as Erdős and Selfridge count it.
     potential: u64,
-    /// The weight of the lines through each cell.
-    weights: [[u64; 64]; W],
+    /// For each cell, the sum over its lines of how urgent they are.
+    weights: [[f32; 64]; W],
+    urgency: &'static Urgency,
 }
 
 impl<const W: usize> Survey<W> {
     /// The survey of no lines.
     #[inline]
-    pub fn new(free: CellSet<W>) -> Self {
+    pub fn new(free: CellSet<W>, urgency: &'static Urgency) -> Self {
         Self {
             overlaps: Overlaps::new(free),
             open: CellSet::EMPTY,
             potential: 0,
-            weights: [[0; 64]; W],
+            weights: [[0.0; 64]; W],
+            urgency,
         }
     }
 
     /// Adds the line whose free cells are `rest`.
     #[inline]
     pub fn add(&mut self, rest: CellSet<W>) {
-        let weight = FULL_WEIGHT >> rest.len().min(FULL_WEIGHT_BITS);
-        self.potential += weight;
+        let weight = self.urgency[rest.len().min(self.urgency.len() - 1)];
+        self.potential += FULL_WEIGHT >> rest.len().min(FULL_WEIGHT_BITS);
         self.open |= rest;
         for cell in rest.iter() {
             self.weights.as_flattened_mut()[cell.index()] += weight;
@@ -51,10 +66,11 @@ impl<const W: usize> Survey<W> {
         lines: &mut Vec<CellSet<W>>,
         first: usize,
         can_pair: bool,
+        urgency: &'static Urgency,
         pairs: &mut Vec<[Cell; 2]>,
     ) -> Self {
         loop {
-            let mut survey = Self::new(free);
+            let mut survey = Self::new(free, urgency);
             lines[first..].iter().for_each(|&line| survey.add(line & free));
             let mut paired = CellSet::EMPTY;
             for cell in survey.open.iter().filter(|_| can_pair) {
@@ -80,16 +96,16 @@ impl<const W: usize> Survey<W> {
             || self.potential < bound && !sim.game.rules().turns.repeats(attacker, clock.phase)
     }
 
-    /// Whether the potential is still below 1 once the owner of the lines has taken `cell`.
+    /// How dangerous the lines are. Cells on many of them count most, since they make double threats.
     #[inline]
-    pub fn stays_low(&self, cell: Cell) -> bool {
-        self.potential + self.weights.as_flattened()[cell.index()] < FULL_WEIGHT
+    pub fn danger(&self) -> f32 {
+        self.open.iter().map(|cell| self.weights.as_flattened()[cell.index()].powi(2)).sum()
     }
 
     /// Lower for a heavier cell.
     #[inline]
     pub fn rank(&self, cell: Cell) -> i32 {
         // The bits of a positive float are ordered as its values are.
-        -((self.weights.as_flattened()[cell.index()] as f32).to_bits() as i32)
+        -(self.weights.as_flattened()[cell.index()].to_bits() as i32)
     }
 }

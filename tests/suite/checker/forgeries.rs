@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use gamecert::certificate::{
     Aim, Certificate, CheckError, CheckOptions, Header, Plan, Reader, Record, State, Strategy,
-    StrategyWriter, Tactic, Then, check,
+    StrategyWriter, Tactic, Then, View, check,
 };
 use gamecert::game::{
     Cell, Claim, Claims, Condition, Game, Outcome, Phase, Player, Question, Rules, Simulator,
@@ -170,7 +170,8 @@ fn mutate_header(rules: &mut Rules, plan: &mut Plan, rng: &mut Rng) {
     let (count, player) = (rules.cells.len(), Player::BOTH[rng.usize(..2)]);
     let [a, b] = [(); 2].map(|()| Cell::new(rng.usize(..count)));
     let with_line = |old: &Condition| Condition::any([old.clone(), Condition::line([a, b])]);
-    match rng.u8(..12) {
+    match rng.u8(..13) {
+        12 => plan.view = [View::Whole, View::Lines, View::Blocking][rng.usize(..3)],
         0 => plan.aim = if plan.aim == Aim::Win { Aim::Hold } else { Aim::Win },
         1 => plan.prover = plan.prover.other(),
         2 => plan.depth = rng.bool().then(|| rng.usize(..=count)),

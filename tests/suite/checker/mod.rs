@@ -4,3 +4,4 @@ mod forgeries;
 mod malformed;
 mod rejections;
 mod sketch;
+mod views;

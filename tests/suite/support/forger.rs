@@ -7,7 +7,7 @@ use fastrand::Rng;
 use gamecert::certificate::rules::Twins;
 use gamecert::certificate::{
     Aim, Link, NodeId, Plan, Referee, State, Strategy, StrategyWriter, SymmetryId, Tactic, Then,
-    Word,
+    View, Word,
 };
 use gamecert::game::{
     Cell, CellSet, Claims, Condition, Game, PerPlayer, Permutation, Phase, Player, Position,
@@ -46,7 +46,8 @@ pub fn assert_all_used(uses: &Uses) {
     let nodes = ["position", "cube", "symmetry", "twins", "domination", "spare moves"];
     let leaves = ["blockade", "blocking pairs", "mirror", "owned pairs", "shared pairs"];
     println!("{uses:?}");
-    for rule in nodes.into_iter().chain(leaves) {
+    let in_views = ["live lines", "pairs at a node", "weaker moves"];
+    for rule in nodes.into_iter().chain(leaves).chain(in_views) {
         assert!(uses.get(rule).is_some_and(|&count| count >= 50), "{rule} is rare: {uses:?}");
     }
 }
@@ -54,6 +55,24 @@ pub fn assert_all_used(uses: &Uses) {
 /// The strategy for `plan` that is found after `scatter` random states have been tried, if any.
 /// Panics if the referee accepts a false step on the way.
 pub fn forge(
+    game: &Game,
+    plan: Plan,
+    seed: u64,
+    scatter: usize,
+    uses: &mut Uses,
+) -> Option<Strategy> {
+    let view = [View::Whole, View::Lines, View::Blocking][seed as usize / 4 % 3];
+    let in_view = Plan { view, ..plan.clone() };
+    match in_view.viewed(game).map(|viewed| forge_in(&viewed, in_view.clone(), seed, scatter, uses))
+    {
+        // A prover may need the lines that this view takes away.
+        Some(found) if found.is_some() || view != View::Blocking => found,
+        _ => forge_in(game, plan, seed, scatter, uses),
+    }
+}
+
+/// As [`forge`], given the game that the plan's view makes.
+fn forge_in(
     game: &Game,
     mut plan: Plan,
     seed: u64,
@@ -206,10 +225,14 @@ impl Forger<'_> {
     /// The rule that a link with no symmetry needs in order to lead from `state` to `node`.
     fn rule_between(&self, state: &State<1>, node: &State<1>) -> &'static str {
         let is_sorted_node = self.twins.sorted(&Position { held: state.held }).held == node.held;
+        let (prover, opponent) = (self.plan.prover, self.plan.prover.other());
+        let is_plainly_better = node.held[prover].is_subset(&state.held[prover])
+            && state.held[opponent].is_subset(&node.held[opponent]);
         match (state.is_within(node), node.exact) {
             (true, true) => "position",
             (_, false) => "cube",
             _ if is_sorted_node => "twins",
+            _ if self.plan.view != View::Whole && !is_plainly_better => "live lines",
             _ if self.sim.game.is_monotone_achievement() => "domination",
             _ => "spare moves",
         }
@@ -227,6 +250,16 @@ impl Forger<'_> {
                 let rule = if word.is_empty() { plain } else { "symmetry" };
                 (rule, Then::Node { id: *id, word: word.clone() })
             }));
+        }
+        for _ in 0..if self.plan.view == View::Whole { 0 } else { self.nodes.len().min(20) } {
+            let (id, _) = self.nodes[self.rng.usize(..self.nodes.len())];
+            let word = self.words[self.rng.usize(..self.words.len())].clone();
+            let mut pairs = self.random_pairs(state.free);
+            pairs.truncate(self.rng.usize(1..=2));
+            let place = self.rng.usize(..=candidates.len());
+            let has_pairs = !pairs.is_empty();
+            let candidate = ("pairs at a node", Then::NodeWithPairs { id, word, pairs });
+            candidates.splice(place..place, has_pairs.then_some(candidate));
         }
         let before = self.referee.next_node();
         let mut links = candidates.into_iter().map(|(rule, then)| (rule, Link::to(then)));
@@ -293,6 +326,10 @@ impl Forger<'_> {
         let id = self.referee.add_node(state);
         let tactic = tactics.into_iter().find(|t| self.referee.check_node(id, t).is_ok())?;
         self.assert_true(&state, &tactic);
+        if let (Tactic::Replies { listed, otherwise: None }, true) = (&tactic, state.exact) {
+            let leaves_some_out = self.plan.view != View::Whole && listed.len() < state.free.len();
+            *self.uses.entry("weaker moves").or_default() += usize::from(leaves_some_out);
+        }
         let tactic = self.renumbered(tactic);
         self.writer.node(&state, &tactic);
         self.nodes.push((id, state));
@@ -314,7 +351,7 @@ impl Forger<'_> {
     /// `tactic` with the writer's numbers for its nodes.
     fn renumbered(&self, mut tactic: Tactic) -> Tactic {
         for link in links_mut(&mut tactic) {
-            if let Then::Node { id, .. } = &mut link.then {
+            if let Then::Node { id, .. } | Then::NodeWithPairs { id, .. } = &mut link.then {
                 id.0 = self.nodes.binary_search_by_key(id, |(id, _)| *id).unwrap() as u32;
             }
         }

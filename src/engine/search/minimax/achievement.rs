@@ -4,13 +4,16 @@
 
 use smallvec::SmallVec;
 
-use super::threats::forcing_win;
 use super::{Child, Settled, Space, Spot};
 use crate::certificate::rules::{Overlaps, live_lines};
 use crate::engine::Task;
 use crate::engine::search::Clock;
-use crate::engine::search::survey::Survey;
+use crate::engine::search::pairing::blocking_pairs;
+use crate::engine::search::survey::{Survey, Urgency, falling_by};
+use crate::engine::search::threats::forcing_win;
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
+
+static URGENCY: Urgency = falling_by(2.0);
 
 type Lines<const W: usize> = SmallVec<[CellSet<W>; 128]>;
 
@@ -72,15 +75,13 @@ impl<'a, const W: usize> Achievement<'a, W> {
 
     /// The blockade that stops the attacker, if pairs and the potential are enough.
     fn blockade(&self, spot: &Spot<W>, lines: &Lines<W>) -> Option<Settled> {
-        let (mut lines, mut pairs) = (lines.to_vec(), vec![]);
-        let survey = Survey::without_pairs(
-            self.sim.free(&spot.position),
-            &mut lines,
-            0,
-            self.alternates,
-            &mut pairs,
-        );
-        survey.is_blocked(self.sim, self.attacker, spot.clock).then_some(Settled::Blockade(pairs))
+        let (mut lines, mut pairs, free) = (lines.to_vec(), vec![], self.sim.free(&spot.position));
+        let survey =
+            Survey::without_pairs(free, &mut lines, 0, self.alternates, &URGENCY, &mut pairs);
+        if !survey.is_blocked(self.sim, self.attacker, spot.clock) {
+            pairs.extend(self.alternates.then(|| blocking_pairs(&lines, survey.open))??);
+        }
+        Some(Settled::Blockade(pairs))
     }
 }
 
@@ -113,11 +114,11 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
         }
         if self.alternates
             && let Some(cell) =
-                forcing_win(sim, &spot.position, mover, clock.share(sim, mover), &lines[mover])
+                forcing_win(&lines[mover], &lines[mover.other()], free, clock.share(sim, mover))
         {
             return Some(Settled::By(cell));
         }
-        let mut survey = Survey::new(free);
+        let mut survey = Survey::new(free, &URGENCY);
         Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
         let moves = survey.overlaps.strongest();
         children.extend(moves.iter().map(|cell| self.child(spot, cell, survey.rank(cell), &lines)));
@@ -133,6 +134,10 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
         let moves = Overlaps::of(self.sim, &state).strongest();
         children.extend(moves.iter().map(|cell| self.child(spot, cell, 0, &lines)));
         None
+    }
+
+    fn is_sharp(&self) -> bool {
+        true
     }
 
     fn look_ahead(&self) -> usize {

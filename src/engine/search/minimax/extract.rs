@@ -107,10 +107,22 @@ impl<const W: usize> Worker<'_, W> {
                 cheapest = Some((known.effort, *child));
             }
         }
-        match cheapest {
-            Some((_, child)) => Ok(Some(child)),
-            // The table has forgotten the move, or the search never came here.
-            None => self.search_children(spot, order),
+        if let Some((_, child)) = cheapest {
+            return Ok(Some(child));
         }
+        // The table has forgotten the move, or the search never came here.
+        if search.table.get(search.key(spot)).is_none() {
+            self.solve(spot)?;
+            if let Some((child, ..)) = self.known_good(spot, &order, None).next() {
+                return Ok(Some(*child));
+            }
+        }
+        for place in order {
+            let child = self.children[place as usize];
+            if self.solve(&child.spot)? == (search.mover(&child.spot) == search.mover(spot)) {
+                return Ok(Some(child));
+            }
+        }
+        Ok(None)
     }
 }

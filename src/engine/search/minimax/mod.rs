@@ -5,7 +5,7 @@ mod extract;
 mod filter;
 mod impartial;
 mod plain;
-mod threats;
+mod proof_numbers;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,6 +21,7 @@ use super::{Clock, Method};
 use crate::certificate::rules::Twins;
 use crate::certificate::{Link, Plan, Strategy, Tactic, View};
 use crate::engine::Task;
+use crate::engine::race::spawn;
 use crate::game::{Cell, CellSet, Player, Position, Simulator};
 use crate::limits::Limit;
 use crate::symmetry::{Group, Relabeller};
@@ -67,6 +68,11 @@ trait Space<const W: usize>: Sync {
     /// Adds to `children` each move that the checker wants answered.
     fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         self.expand(spot, children)
+    }
+
+    /// Whether a poor move can take far longer to refute than a good one takes to prove.
+    fn is_sharp(&self) -> bool {
+        false
     }
 
     /// How many of the best children are looked up in the table before any is searched.
@@ -148,7 +154,7 @@ impl<'a, const W: usize> Minimax<'a, W> {
                 result.ok()
             };
             let result = std::thread::scope(|scope| {
-                let others = Vec::from_iter((1..self.threads).map(|_| scope.spawn(work)));
+                let others = Vec::from_iter((1..self.threads).map(|_| spawn(scope, work)));
                 let own = work();
                 others
                     .into_iter()
@@ -168,10 +174,11 @@ impl<'a, const W: usize> Minimax<'a, W> {
 }
 
 impl<const W: usize> Method<W> for Minimax<'_, W> {
+    const NAME: &'static str = "minimax";
+
     fn attacker_wins(&mut self, position: &Position<W>, clock: Clock) -> Result<bool, Limit> {
         let spot = self.space.spot(position, clock);
-        let key = self.key(&spot);
-        let succeeds = self.run(|worker| worker.mover_succeeds(&spot, key))?;
+        let succeeds = self.run(|worker| worker.solve(&spot))?;
 
         Ok(succeeds == (self.mover(&spot) == self.task.attacker))
     }

@@ -4,18 +4,23 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
+use super::proof_numbers::Tree;
 use super::{Child, Minimax, Settled, Spot};
 use crate::engine::search::table::{Key, Known};
 use crate::symmetry::Sketch;
 
 /// Limits and other threads are looked at after this many positions.
 const POLL: u64 = 256;
+/// The number of positions in the first turn of each method.
+const FIRST_TURN: u64 = 1024;
 
 /// Why a search unwinds.
 #[derive(Clone, Copy, Debug)]
 pub enum Stop {
     /// A limit is reached, the table or the team of threads is to grow, or another thread has finished the job.
     Halt,
+    /// It is the other method's turn.
+    TurnOver,
     /// Another thread has solved the position at this depth of the path.
     Overtaken { depth: usize, mover_succeeds: bool },
 }
@@ -30,11 +35,41 @@ pub(super) struct Worker<'a, const W: usize> {
     path: Vec<Key>,
     positions: u64,
     added: u64,
+    /// The count of positions at which the present method's turn is over.
+    turn_ends: u64,
 }
 
 impl<'a, const W: usize> Worker<'a, W> {
     pub fn new(search: &'a Minimax<'a, W>) -> Self {
-        Self { search, children: vec![], path: vec![], positions: 0, added: 0 }
+        Self { search, children: vec![], path: vec![], positions: 0, added: 0, turn_ends: u64::MAX }
+    }
+
+    /// As [`mover_succeeds`](Self::mover_succeeds), by the method that suits the game. In a sharp one,
+    /// proof numbers find wins and plain search is quicker at the rest, so they take ever longer turns.
+    pub fn solve(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
+        let key = self.search.key(spot);
+        if !self.search.space.is_sharp() {
+            return self.mover_succeeds(spot, key);
+        }
+        let (mut tree, mut turn) = (Tree::default(), FIRST_TURN);
+        loop {
+            self.turn_ends = self.positions + turn / 4;
+            let mut result = self.mover_succeeds(spot, key);
+            if let Err(Stop::TurnOver) = result {
+                self.turn_ends = self.positions + turn;
+                result = self.by_proof_numbers(&mut tree, spot);
+            }
+            self.turn_ends = u64::MAX;
+            if !matches!(result, Err(Stop::TurnOver)) {
+                return result;
+            }
+            turn += turn / 2;
+            // What the tree has settled is in the table, so dropping it loses only estimates.
+            if self.search.task.budget.spare_memory() < self.search.task.budget.limits().memory / 4
+            {
+                (tree, turn) = (Tree::default(), turn / 2);
+            }
+        }
     }
 
     /// Whether the mover gets what it wants: a win as the attacker, and otherwise no win for it.
@@ -49,8 +84,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         self.children.truncate(first);
         match result {
             Ok(succeeds) => {
-                self.search.table.insert(key, Known::new(succeeds, self.positions - before));
-                self.added += 1;
+                self.record(key, Known::new(succeeds, self.positions - before));
                 result
             }
             Err(Stop::Overtaken { depth: at, mover_succeeds }) if at == depth => Ok(mover_succeeds),
@@ -70,7 +104,7 @@ impl<'a, const W: usize> Worker<'a, W> {
                 let order = self.best_first(first);
                 let likeliest = &order[..order.len().min(search.space.look_ahead())];
                 self.known_good(spot, likeliest, sketch.as_ref()).next().is_some()
-                    || self.search_children(spot, order)?.is_some()
+                    || self.search_children(spot, order)?
             }
         };
         if let Some(sketch) = sketch.filter(|_| !succeeds) {
@@ -114,11 +148,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     /// Searches the children in `order` until one is good for the mover of `spot`.
-    pub fn search_children(
-        &mut self,
-        spot: &Spot<W>,
-        mut order: Order,
-    ) -> Result<Option<Child<W>>, Stop> {
+    fn search_children(&mut self, spot: &Spot<W>, mut order: Order) -> Result<bool, Stop> {
         let (search, mover) = (self.search, self.search.mover(spot));
         // The likeliest move is searched by all threads together, since it often ends the matter.
         let (mut next, once_each) = (0, order.len());
@@ -129,11 +159,17 @@ impl<'a, const W: usize> Worker<'a, W> {
                 order.push(place);
             } else if self.mover_succeeds(&child.spot, key)? == (search.mover(&child.spot) == mover)
             {
-                return Ok(Some(child));
+                return Ok(true);
             }
             next += 1;
         }
-        Ok(None)
+        Ok(false)
+    }
+
+    #[inline]
+    pub fn record(&mut self, key: Key, known: Known) {
+        self.search.table.insert(key, known);
+        self.added += 1;
     }
 
     /// Counts one more position, and now and then looks whether to stop.
@@ -154,6 +190,9 @@ impl<'a, const W: usize> Worker<'a, W> {
             || task.budget.check().is_err()
         {
             return Err(Stop::Halt);
+        }
+        if self.positions >= self.turn_ends {
+            return Err(Stop::TurnOver);
         }
         self.path.iter().enumerate().try_for_each(|(depth, &key)| match table.get(key) {
             Some(Known { mover_succeeds, .. }) => Err(Stop::Overtaken { depth, mover_succeeds }),

@@ -1,15 +1,14 @@
 //! Writes the defender's strategy, from the boards on which the attacker was held off.
 
-use super::{Board, OneSided, Span, best_first};
+use super::{Board, OneSided, Span, Stop};
 use crate::certificate::rules::Overlaps;
 use crate::certificate::{Link, NodeId, Then};
 use crate::engine::search::proof;
 use crate::engine::search::table::Key;
-use crate::limits::Limit;
 
 impl<const W: usize> OneSided<'_, W> {
     /// Proves that the attacker does not win on `board`, whose live lines are `among` those given.
-    pub(super) fn hold(&mut self, board: &Board<W>, among: Span) -> Result<Link, Limit> {
+    pub(super) fn hold(&mut self, board: &Board<W>, among: Span) -> Result<Link, Stop> {
         let first = self.lines.len();
         self.push_live(board, among);
         let link = self.hold_live(board, first);
@@ -17,7 +16,7 @@ impl<const W: usize> OneSided<'_, W> {
         link
     }
 
-    fn hold_live(&mut self, board: &Board<W>, first: usize) -> Result<Link, Limit> {
+    fn hold_live(&mut self, board: &Board<W>, first: usize) -> Result<Link, Stop> {
         self.count_position()?;
         let all_live = first..self.lines.len();
         self.lines.extend_from_within(all_live.clone());
@@ -27,9 +26,12 @@ impl<const W: usize> OneSided<'_, W> {
             return Ok(Link::to(Then::Blockade { pairs }));
         }
         let (reduced, lines) = (self.reduced(board, all_live.end), all_live.end..self.lines.len());
+        if let Some(more) = self.pairing(&reduced, lines.start) {
+            return Ok(Link::to(Then::Blockade { pairs: [pairs, more].concat() }));
+        }
         if board.clock.mover(self.sim) != self.attacker() {
             // The move that the search found is good on the reduced board, and so on this one.
-            let mut moves = best_first(reduced.free, &survey).into_iter();
+            let mut moves = self.defences(&reduced, lines.clone(), &survey).into_iter();
             let cell = loop {
                 // Only a collision of hashes leaves no move, and the checker rejects that link.
                 let Some(cell) = moves.next() else { return Ok(Link::to(Then::End)) };
@@ -60,7 +62,7 @@ impl<const W: usize> OneSided<'_, W> {
     }
 
     /// Writes the node for a relabelled board on which the attacker moves.
-    fn node(&mut self, board: &Board<W>, key: Key) -> Result<NodeId, Limit> {
+    fn node(&mut self, board: &Board<W>, key: Key) -> Result<NodeId, Stop> {
         let first = self.lines.len();
         self.push_live(board, self.all_lines());
         let (lines, mut overlaps) = (first..self.lines.len(), Overlaps::new(board.free));
@@ -68,7 +70,7 @@ impl<const W: usize> OneSided<'_, W> {
             rest.iter().for_each(|cell| overlaps.add(cell, rest));
         }
         let answer = |cell| Ok((cell, self.hold(&self.after(board, cell), lines.clone())?));
-        let listed = overlaps.strongest().iter().map(answer).collect::<Result<_, Limit>>()?;
+        let listed = overlaps.strongest().iter().map(answer).collect::<Result<_, Stop>>()?;
         Ok(self.proof.add(key, &board.state(self.sim, self.attacker()), &proof::replies(listed)))
     }
 }

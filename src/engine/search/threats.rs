@@ -1,0 +1,79 @@
+//! Looks for a win by threats alone: each move lacks one cell of a line, which the other must take.
+//!
+//! It may miss a win, but what it finds is one. The players alternate, and neither can win at once.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::game::{Cell, CellSet};
+
+/// The search gives up after this many threats.
+const EFFORT: usize = 400;
+
+/// The first of at most `moves` moves that force a win, given the mover's and the other's live lines.
+pub fn forcing_win<const W: usize>(
+    own: &[CellSet<W>],
+    theirs: &[CellSet<W>],
+    free: CellSet<W>,
+    moves: usize,
+) -> Option<Cell> {
+    let mut search = Threats { own, theirs, free, seen: FxHashSet::default() };
+    search.win([CellSet::EMPTY; 2], None, moves)
+}
+
+struct Threats<'a, const W: usize> {
+    own: &'a [CellSet<W>],
+    theirs: &'a [CellSet<W>],
+    /// The cells that were free before the first threat.
+    free: CellSet<W>,
+    seen: FxHashSet<[CellSet<W>; 2]>,
+}
+
+/// The missing cells of the lines that lack two.
+type Pairs<const W: usize> = SmallVec<[CellSet<W>; 32]>;
+
+impl<const W: usize> Threats<'_, W> {
+    /// `block` is the cell that stops a threat that the last of the `answers` made.
+    fn win(
+        &mut self,
+        [threats, answers]: [CellSet<W>; 2],
+        block: Option<Cell>,
+        moves: usize,
+    ) -> Option<Cell> {
+        let free = self.free - threats - answers;
+        // A threat that shares no promising line with an earlier one could as well have come first.
+        let (mut pairs, mut related) = (Pairs::new(), CellSet::EMPTY);
+        for &line in self.own.iter().filter(|line| !line.meets(&answers)) {
+            let rest = line & free;
+            pairs.extend((rest.len() == 2).then_some(rest));
+            related |= if rest.len() <= 3 && line.meets(&threats) { rest } else { CellSet::EMPTY };
+        }
+        let allowed = block.map_or(free, CellSet::single);
+        let threatening = pairs.iter().fold(CellSet::EMPTY, |cells, &pair| cells | pair) & allowed;
+        if moves < 2 || threatening.is_empty() {
+            return None;
+        }
+        if let Some(cell) = threatening.iter().find(|&cell| partners(&pairs, cell).len() > 1) {
+            return Some(cell);
+        }
+        let open = self.theirs.iter().filter(|line| !line.meets(&threats));
+        let their_pairs: Pairs<W> =
+            open.map(|&line| line & free).filter(|rest| rest.len() == 2).collect();
+        let worth_trying = if block.is_some() || threats.is_empty() { allowed } else { related };
+        (threatening & worth_trying).iter().find(|&cell| {
+            let answer = partners(&pairs, cell).first().expect("it is a threat");
+            let counters = partners(&their_pairs, answer).without(cell);
+            let next = [threats.with(cell), answers.with(answer)];
+            counters.len() <= 1
+                && self.seen.len() < EFFORT
+                && self.seen.insert(next)
+                && self.win(next, counters.first(), moves - 1).is_some()
+        })
+    }
+}
+
+/// The cells that are in one of `pairs` with `cell`.
+fn partners<const W: usize>(pairs: &[CellSet<W>], cell: Cell) -> CellSet<W> {
+    let with_cell = pairs.iter().filter(|pair| pair.contains(cell));
+    with_cell.fold(CellSet::EMPTY, |cells, &pair| cells | pair).without(cell)
+}
