@@ -7,7 +7,7 @@
 use super::abstraction::Refutations;
 use super::cube::Cube;
 use super::images::Images;
-use super::lemmas::{Lemma, Lemmas, Reason};
+use super::lemmas::{Image, Lemma, Lemmas, Reason};
 use crate::certificate::{Flaw, Link, NodeId, Referee, State, Then};
 use crate::engine::Task;
 use crate::game::{Cell, CellSet, Claims, Outcome, PerPlayer, Player, Position, Simulator};
@@ -73,23 +73,22 @@ impl<'s, const W: usize> Generaliser<'s, W> {
         Some(self.lemma(position, prover, cells, Reason::Blockade, usize::MAX))
     }
 
-    /// The lemma for a position in which `prover` has a move, which `reason` gives.
+    /// The lemma for a position in which `prover` has a move, and `then` a lemma if play goes on.
     pub fn of_move(
         &self,
         position: &State<W>,
         prover: Player,
-        reason: Reason,
+        (cell, then): (Cell, Option<Image>),
         lemmas: &Lemmas<W>,
         images: &Images<W>,
     ) -> Lemma<W> {
-        let Reason::Move(cell, then) = &reason else { unreachable!("the reason is a move") };
         let next =
             then.as_ref().map(|image| images.preimage(lemmas[image.lemma].cube, &image.word));
         let holds = |state: &State<W>| {
-            self.play(prover, &mut { *state }, *cell)
-                .is_ok_and(|goes_on| next.is_some() || !goes_on)
+            self.play(prover, &mut { *state }, cell).is_ok_and(|goes_on| next.is_some() || !goes_on)
         };
-        let cells = next.map_or(CellSet::EMPTY, |cube| cube.cells()).with(*cell);
+        let cells = next.map_or(CellSet::EMPTY, |cube| cube.cells()).with(cell);
+        let reason = Reason::Move(cell, then);
         let (cells, length) =
             (self.needed(position, prover, cells, &holds), lemmas.length(&reason));
         self.lemma(position, prover, cells, reason, length)

@@ -72,23 +72,24 @@ impl<const W: usize> Refinement<'_, W> {
         };
         let start = State::start(&sim, task.depth);
         let (prover, reason) = match engine.winning_move(&start, sim.first_moves())? {
-            Some(reason) => (engine.mover(&start), reason),
+            Some((cell, then)) => (engine.mover(&start), Reason::Move(cell, then)),
             None => {
                 let replies = engine.abstractions[0].refutations(&start).replies(sim.first_moves());
                 (engine.mover(&start).other(), Reason::Replies(replies))
             }
         };
-        log::info!("qbf: {} cubes from {} SAT calls", engine.solved.len(), task.budget.steps());
+        log::info!("qbf: {} cubes were learned", engine.solved.len());
         let plan = task.plan(prover == task.attacker);
         Ok(engine.lemmas.strategy(task.game, plan, &reason, &engine.images))
     }
 
-    /// One of `moves` by which the mover meets its aim. If there is none, its solver refutes them all.
+    /// One of `moves` by which the mover meets its aim, with the lemma that follows if play goes on.
+    /// If there is none, the mover's solver has a refutation of each.
     fn winning_move(
         &mut self,
         state: &State<W>,
         moves: CellSet<W>,
-    ) -> Result<Option<Reason>, Limit> {
+    ) -> Result<Option<(Cell, Option<Image>)>, Limit> {
         let (played, mover) = (self.played(state), self.mover(state));
         if played == self.abstractions.len() {
             self.abstractions.push(Abstraction::new(self.task, &self.steps, played, mover)?);
@@ -109,7 +110,6 @@ impl<const W: usize> Refinement<'_, W> {
                 width *= WIDENING;
                 continue;
             };
-
             let mut next = *state;
             let then = match self.generaliser.play(mover, &mut next, cell) {
                 Ok(true) => Some(self.solve(&next)?),
@@ -120,7 +120,7 @@ impl<const W: usize> Refinement<'_, W> {
             self.order.note(mover, cell, refutation.is_none());
             match refutation {
                 Some(image) => self.refine(played, image),
-                None => return Ok(Some(Reason::Move(cell, then))),
+                None => return Ok(Some((cell, then))),
             }
             untried.retain(|&other| other != cell);
         }
@@ -159,8 +159,8 @@ impl<const W: usize> Refinement<'_, W> {
         let (mover, played) = (self.mover(state), self.played(state));
         let lemma = if let Some(lemma) = self.generaliser.blockade(state) {
             lemma
-        } else if let Some(reason) = self.winning_move(state, state.free)? {
-            self.generaliser.of_move(state, mover, reason, &self.lemmas, &self.images)
+        } else if let Some(winning) = self.winning_move(state, state.free)? {
+            self.generaliser.of_move(state, mover, winning, &self.lemmas, &self.images)
         } else {
             let refutations = self.abstractions[played].refutations(state);
             self.generaliser.of_replies(state, mover.other(), refutations, &self.lemmas)
