@@ -1,13 +1,14 @@
 //! A strategy for a monotone achievement game may be given for a simpler game with the same plays.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use crate::game::{Cell, CellSet, Condition, Game, Network, Outcome, Player, Rules};
 
-/// The most steps that are spent on listing the paths of one network.
+/// The most steps that are spent on listing the paths of one condition's networks.
 const MAX_STEPS: usize = 1 << 18;
 /// The most pairs of lines that are compared to find the minimal ones.
 const MAX_COMPARISONS: usize = 1 << 30;
@@ -61,11 +62,13 @@ fn lines<const W: usize>(rules: &Rules, player: Player, reach: usize) -> Option<
     let own = CellSet::<W>::from(&rules.start[player][..]);
     let free =
         CellSet::first_cells(rules.cells.len()) - own - rules.start[player.other()][..].into();
-    let mut rests = vec![];
+    let (mut rests, mut steps) = (vec![], 0..MAX_STEPS);
     for alternative in rules.wins[player].alternatives() {
         match alternative {
             Condition::Line(cells) => rests.push(CellSet::from(&cells[..]) - own),
-            Condition::Connects(network) => paths(network, own, free, reach, &mut rests)?,
+            Condition::Connects(network) => {
+                paths(network, own, free, reach, &mut steps, &mut rests)?
+            }
             _ => return None,
         }
     }
@@ -99,6 +102,7 @@ fn paths<const W: usize>(
     own: CellSet<W>,
     free: CellSet<W>,
     reach: usize,
+    steps: &mut Range<usize>,
     found: &mut Vec<CellSet<W>>,
 ) -> Option<()> {
     let neighbours = network.neighbours::<W>(64 * W);
@@ -115,7 +119,7 @@ fn paths<const W: usize>(
     // A path, its last cell, and the cells that a shorter path would have reached already.
     let mut pending: Vec<(CellSet<W>, Cell, CellSet<W>)> =
         near.iter().map(|cell| (CellSet::single(cell), cell, near)).collect();
-    for _ in 0..MAX_STEPS {
+    for _ in steps {
         let Some((path, last, reached)) = pending.pop() else { return Some(()) };
         if far.contains(last) {
             found.push(path);

@@ -4,4 +4,5 @@ mod forgeries;
 mod malformed;
 mod rejections;
 mod sketch;
+mod stored;
 mod views;
