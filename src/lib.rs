@@ -39,7 +39,11 @@ pub mod encode;
 #[cfg(feature = "solve")]
 pub mod engine;
 #[cfg(feature = "solve")]
+pub mod export;
+#[cfg(feature = "solve")]
 pub mod find;
+#[cfg(feature = "solve")]
+pub mod strategy;
 #[cfg(feature = "solve")]
 pub mod symmetry;
 

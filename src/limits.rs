@@ -48,6 +48,9 @@ pub enum Limit {
     /// The job is past a stated size; the text says which.
     #[error("{0}")]
     Size(String),
+    /// An outside solver ended in good order, but left nothing to certify; the text says how.
+    #[error("{0}")]
+    GaveUp(String),
     /// [`Budget::cancel`] was called.
     #[error("the run was interrupted")]
     Cancelled,

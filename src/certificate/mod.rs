@@ -22,4 +22,6 @@ pub use read::{Reader, Record};
 pub use referee::Referee;
 pub use state::State;
 pub use view::View;
+#[cfg(feature = "solve")]
+pub(crate) use write::push_number;
 pub use write::{Certificate, Strategy, StrategyWriter};

@@ -159,7 +159,7 @@ impl StrategyWriter {
 }
 
 /// Unsigned LEB128.
-fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
+pub(crate) fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;

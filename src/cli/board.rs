@@ -1,6 +1,6 @@
-//! Draws the start position as text.
+//! Draws a position as text.
 
-use gamecert::game::{Cell, Claims, Game, Layout, Player};
+use gamecert::game::{Cell, Claims, Game, Layout, PerPlayer, Player};
 use itertools::Itertools;
 
 use super::{output, words};
@@ -9,11 +9,11 @@ use super::{output, words};
 const MOST_VERTICES: u16 = 16;
 
 /// The rows of the picture: each free cell by its name, and each taken one by a mark.
-pub fn picture(game: &Game) -> Vec<String> {
+pub fn picture(game: &Game, held: &PerPlayer<Vec<Cell>>) -> Vec<String> {
     let rules = game.rules();
     let marks = if rules.claims == Claims::Shared { ["#", "#"] } else { ["X", "O"] };
     let label = |cell: Cell| {
-        let holder = Player::BOTH.iter().position(|&player| rules.start[player].contains(&cell));
+        let holder = Player::BOTH.iter().position(|&player| held[player].contains(&cell));
         holder.map_or_else(|| words::name(game, cell), |holder| format!("[{}]", marks[holder]))
     };
     let cells = || (0..game.cell_count()).map(Cell::new);
@@ -43,7 +43,7 @@ pub fn picture(game: &Game) -> Vec<String> {
         Some(Layout::Circle) => output::wrap(cells().map(label).chain(["(in a circle)".into()])),
         _ => output::wrap(cells().map(label)),
     };
-    if game.free_count() < game.cell_count() {
+    if held.0.iter().any(|cells| !cells.is_empty()) {
         rows.push(match rules.claims {
             Claims::Owned => "[X] is the first player's and [O] the second's.".into(),
             Claims::Shared => "[#] is taken.".into(),

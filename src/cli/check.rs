@@ -1,8 +1,8 @@
 //! `gamecert check`: runs the checker alone.
 
 use std::fs::File;
-use std::io::BufReader;
-use std::path::PathBuf;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use gamecert::certificate::{self, Certified, CheckError, CheckOptions};
@@ -51,7 +51,9 @@ impl Check {
         if let Some(path) = &self.save_game {
             output::ensure_writable(path, &self.certificate)?;
         }
-        let certified = progress::watch("checking", &budget, || self.check(&budget))?;
+        let file = File::open(&self.certificate).with_context(|| format!("cannot read {name}"))?;
+        let check = || checked(BufReader::new(file), &self.certificate, &budget);
+        let certified = progress::watch("checking", &budget, check)?;
         let game = certified.game();
         if let Some(path) = &self.save_game {
             output::save(path, &input::to_toml(game))?;
@@ -83,27 +85,26 @@ impl Check {
         }
         Ok(Exit::Success)
     }
+}
 
-    fn check(&self, budget: &Budget) -> anyhow::Result<Certified> {
-        let name = self.certificate.display();
-        let file = File::open(&self.certificate).with_context(|| format!("cannot read {name}"))?;
-        let reached = std::sync::OnceLock::<Limit>::new();
-        let should_stop = &|| budget.check().map_err(|limit| reached.set(limit)).is_err();
-        let options = CheckOptions { threads: budget.limits().threads, should_stop };
-        certificate::check(BufReader::new(file), &options).map_err(|error| {
-            match (error, reached.get()) {
-                (CheckError::Stopped, Some(limit)) => limit.clone().into(),
-                (error @ CheckError::Io(_), _) => {
-                    anyhow::Error::new(error).context(format!("cannot read {name}"))
-                }
-                (error @ CheckError::Malformed(_), _) => anyhow::Error::new(error)
-                    .context(format!("{name} cannot be read as a certificate")),
-                (error, _) => {
-                    anyhow::Error::new(error).context(format!("{name} is not a valid certificate"))
-                }
-            }
-        })
-    }
+/// Checks `source`, which holds the file at `path`.
+pub fn checked(source: impl BufRead, path: &Path, budget: &Budget) -> anyhow::Result<Certified> {
+    let name = path.display();
+    let reached = std::sync::OnceLock::<Limit>::new();
+    let should_stop = &|| budget.check().map_err(|limit| reached.set(limit)).is_err();
+    let options = CheckOptions { threads: budget.limits().threads, should_stop };
+    certificate::check(source, &options).map_err(|error| match (error, reached.get()) {
+        (CheckError::Stopped, Some(limit)) => limit.clone().into(),
+        (error @ CheckError::Io(_), _) => {
+            anyhow::Error::new(error).context(format!("cannot read {name}"))
+        }
+        (error @ CheckError::Malformed(_), _) => {
+            anyhow::Error::new(error).context(format!("{name} cannot be read as a certificate"))
+        }
+        (error, _) => {
+            anyhow::Error::new(error).context(format!("{name} is not a valid certificate"))
+        }
+    })
 }
 
 /// The most characters of a certificate's labels that are shown.

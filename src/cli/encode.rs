@@ -33,6 +33,9 @@ pub struct Encode {
     /// Write the formula to this file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// With dimacs: the instance whose models are the other player's ways to prevent the win
+    #[arg(long)]
+    opposing: bool,
     /// The switches to begin with, for a quantified formula [default: full]
     #[arg(long, value_enum, ignore_case = true)]
     encoding: Option<Preset>,
@@ -78,7 +81,7 @@ impl Encode {
         };
         output::ensure_writable(&self.output, &self.game.game)?;
         let size = if self.format == Format::Dimacs {
-            let plan = Plan::answering(player, depth, true);
+            let plan = Plan::answering(player, depth, !self.opposing);
             let instance = StrategyInstance::new(&loaded.game, plan, &budget)?;
             self.save(|out| instance.write(out))?;
             let [variables, clauses] = dimacs_size(instance.cnf());
@@ -96,6 +99,10 @@ impl Encode {
     }
 
     fn encoding(&self) -> anyhow::Result<Encoding> {
+        ensure!(
+            !self.opposing || self.format == Format::Dimacs,
+            "--opposing belongs to --format dimacs"
+        );
         let untouched = self.encoding.is_none() && self.with.is_empty() && self.without.is_empty();
         ensure!(
             untouched || self.format != Format::Dimacs,

@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+#[cfg(feature = "solve")]
+use gamecert::backend::outside::OutsideError;
 use gamecert::certificate::CheckError;
 use gamecert::limits::Limit;
 
@@ -61,6 +63,9 @@ fn classify(error: &(dyn std::error::Error + 'static)) -> Option<Exit> {
     match error.downcast_ref() {
         Some(gamecert::SolveError::Limit(_)) => return Some(Exit::Unknown),
         Some(gamecert::SolveError::Rejected(_)) => return Some(Exit::Wrong),
+        Some(gamecert::SolveError::Outside(OutsideError::Contradiction(..))) => {
+            return Some(Exit::Wrong);
+        }
         _ => {}
     }
     match error.downcast_ref() {

@@ -5,8 +5,12 @@ mod args;
 mod board;
 mod check;
 #[cfg(feature = "solve")]
+mod decode;
+#[cfg(feature = "solve")]
 mod encode;
 mod exit;
+#[cfg(feature = "solve")]
+mod export;
 #[cfg(feature = "solve")]
 mod find;
 mod output;
@@ -22,6 +26,8 @@ mod show;
 mod solve;
 #[cfg(feature = "solve")]
 mod symmetry;
+#[cfg(feature = "solve")]
+mod verify;
 mod words;
 
 use std::io::Write;
@@ -69,6 +75,9 @@ commands! {
     #[cfg(feature = "solve")] Encode(encode::Encode),
     #[cfg(feature = "solve")] Pairing(pairing::Pairing),
     #[cfg(feature = "solve")] Find(find::Find),
+    #[cfg(feature = "solve")] Decode(decode::Decode),
+    #[cfg(feature = "solve")] Export(export::Export),
+    #[cfg(feature = "solve")] Verify(verify::Verify),
 }
 
 /// Runs the command that the process's arguments name.

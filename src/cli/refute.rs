@@ -56,16 +56,22 @@ pub fn solve(
     files: Option<&ProofFiles>,
     budget: &Budget,
 ) -> anyhow::Result<Option<Assignment>> {
-    let unwrapped = |error| match error {
-        ProofError::Limit(limit) => anyhow::Error::new(limit),
-        error => error.into(),
-    };
     let Some(files) = files else {
         return solve_with_proof(cnf, &mut io::sink(), budget).map_err(unwrapped);
     };
-    // Only a whole refutation may replace the files, so anything else abandons the write.
+    let model = solve_into(cnf, &files.proof, budget)?;
+    if model.is_none() {
+        write_atomically(&files.formula, write_formula)
+            .with_context(|| output::cannot_write(&files.formula))?;
+    }
+    Ok(model)
+}
+
+/// A model of `cnf`. If there is none, the file `proof` gets the proof of that.
+pub fn solve_into(cnf: &Cnf, proof: &Path, budget: &Budget) -> anyhow::Result<Option<Assignment>> {
+    // Only a whole refutation may replace the file, so anything else abandons the write.
     let mut abandoned = None;
-    let written = write_atomically(&files.proof, |out| match solve_with_proof(cnf, out, budget) {
+    let written = write_atomically(proof, |out| match solve_with_proof(cnf, out, budget) {
         Ok(None) => Ok(()),
         Err(ProofError::Write(error)) => Err(error),
         other => {
@@ -73,11 +79,15 @@ pub fn solve(
             Err(io::ErrorKind::Other.into())
         }
     });
-    if let Some(result) = abandoned {
-        return result.map_err(unwrapped);
+    match abandoned {
+        Some(result) => result.map_err(unwrapped),
+        None => written.map(|()| None).with_context(|| output::cannot_write(proof)),
     }
-    written.with_context(|| output::cannot_write(&files.proof))?;
-    write_atomically(&files.formula, write_formula)
-        .with_context(|| output::cannot_write(&files.formula))?;
-    Ok(None)
+}
+
+fn unwrapped(error: ProofError) -> anyhow::Error {
+    match error {
+        ProofError::Limit(limit) => limit.into(),
+        error => error.into(),
+    }
 }

@@ -69,7 +69,7 @@ impl Show {
             (listed, true) => format!("{listed}, and more given by a rule"),
         };
         report.add("Size", format!("{}; {size}", count(game.cell_count(), "cell")));
-        report.add_rows("Board", board::picture(game));
+        report.add_rows("Board", board::picture(game, &game.rules().start));
         #[cfg(feature = "solve")]
         let finished = self.symmetry.describe(game, &mut report, &mut facts);
         output::print(if self.json { facts.to_string() } else { report.to_string() })?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use gamecert::backend::outside::OutsideSolver;
 use gamecert::game::{Game, Question};
 use gamecert::limits::Limit;
 use gamecert::{Engine, Solution, SolveError, Solver};
@@ -26,6 +27,9 @@ pub struct Solve {
     /// How to find the strategy
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     engine: Engine,
+    /// Use an outside solver: depqbf, caqe, qute, cadical, kissat, or any command
+    #[arg(long, value_name = "NAME_OR_COMMAND")]
+    solver: Option<OutsideSolver>,
     #[command(flatten)]
     limits: LimitArgs,
     /// Write the certificate to this file
@@ -38,7 +42,10 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let solver = Solver::new(self.engine, self.limits.budget());
+        let mut solver = Solver::new(self.engine, self.limits.budget());
+        if let Some(outside) = &self.solver {
+            solver = solver.with_outside(outside.clone())?;
+        }
         let loaded = self.game.load()?;
         let (game, question) = (&loaded.game, self.question.question(&loaded)?);
         if let Some(path) = &self.certificate {

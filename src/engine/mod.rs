@@ -3,16 +3,19 @@
 //! No engine is trusted. Each decides whether one player can force a win and returns the strategy of
 //! whoever is right, and only the checker turns strategies into an answer.
 
+mod outside;
 mod qbf;
 mod race;
 pub mod sat;
 mod search;
 mod solver;
+pub(crate) mod unfold;
 
 use std::fmt;
 
 pub use solver::{Solution, Solver};
 
+use crate::backend::outside::OutsideError;
 use crate::certificate::{CheckError, Plan, Strategy};
 use crate::game::{Game, Player};
 use crate::limits::{Budget, Limit};
@@ -46,6 +49,9 @@ pub enum SolveError {
     /// An engine's certificate did not pass the checker. That is a bug in the engine.
     #[error("the checker rejected the engine's certificate, which is a bug in the engine: {0}")]
     Rejected(#[source] CheckError),
+    /// An outside solver gave no answer that can be used.
+    #[error(transparent)]
+    Outside(OutsideError),
 }
 
 /// What an engine decides: can `attacker` force a win within `depth` moves?

@@ -1,6 +1,7 @@
 //! Turns a question into tasks for an engine, and their strategies into a checked certificate.
 
-use super::{Engine, SolveError, Task};
+use super::{Engine, SolveError, Task, outside};
+use crate::backend::outside::{OutsideError, OutsideSolver};
 use crate::certificate::{
     Aim, Certificate, Certified, CheckError, CheckOptions, Link, Plan, Strategy, StrategyWriter,
     Tactic, Then,
@@ -16,6 +17,7 @@ pub struct Solver {
     pub engine: Engine,
     /// What solving and checking may use together. Its clock is already running.
     pub budget: Budget,
+    outside: Option<OutsideSolver>,
 }
 
 /// An answer that the checker accepted, with its certificate.
@@ -33,7 +35,14 @@ pub struct Solution {
 impl Solver {
     /// A solver that uses `engine` within `budget`.
     pub fn new(engine: Engine, budget: Budget) -> Self {
-        Self { engine, budget }
+        Self { engine, budget, outside: None }
+    }
+
+    /// This solver with another program in place of varisat. [`Engine::Auto`] becomes the engine whose
+    /// formulas that program reads, if it is a known one.
+    pub fn with_outside(self, solver: OutsideSolver) -> Result<Self, OutsideError> {
+        let engine = outside::engine_for(&solver, self.engine)?;
+        Ok(Self { engine, outside: Some(solver), ..self })
     }
 
     /// Answers `question`, and checks the certificate before it returns.
@@ -86,7 +95,11 @@ impl Solver {
                 self.engine,
             ));
         }
-        self.engine.decide(&Task { game, attacker, depth, budget: &self.budget })
+        let task = Task { game, attacker, depth, budget: &self.budget };
+        match &self.outside {
+            Some(solver) => outside::decide(solver, self.engine, &task),
+            None => self.engine.decide(&task),
+        }
     }
 
     /// Puts `strategies` together as a certificate of `claim`, and checks it.

@@ -129,6 +129,13 @@ impl TurnOrder {
             .map(|phase| self.mover(phase))
     }
 
+    /// What is left of this order after `played` moves.
+    pub fn after(&self, played: usize) -> Self {
+        let mut movers = self.movers(self.phase_after(played));
+        let opening = movers.by_ref().take(self.opening.len().saturating_sub(played)).collect();
+        Self { opening, cycle: movers.take(self.cycle.len()).collect() }
+    }
+
     /// How many of the next `moves` moves from `phase` are `player`'s.
     pub fn share(&self, player: Player, phase: Phase, moves: usize) -> usize {
         // Past the length of the opening the cycle has begun, so whole cycles can be counted at once.

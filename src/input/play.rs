@@ -41,19 +41,12 @@ pub(super) fn turn_order(
     }
 }
 
-/// What is left of `order` after `played` moves.
-pub(super) fn order_after(order: &TurnOrder, played: usize) -> TurnOrder {
-    let mut movers = order.movers(order.phase_after(played));
-    let opening = movers.by_ref().take(order.opening.len().saturating_sub(played)).collect();
-    TurnOrder { opening, cycle: movers.take(order.cycle.len()).collect() }
-}
-
 /// The game whose start position is the one that `moves` reach.
 pub(super) fn after(game: Game, names: &Names, moves: &[Word]) -> Result<Game> {
     let Some(last) = moves.last() else { return Ok(game) };
     let mut rules = Rules { first_moves: None, ..game.rules().clone() };
     let ending = crate::with_width!(game.cell_count(), W => play(&Simulator::<W>::new(&game), names, moves, &mut rules)?);
-    rules.turns = order_after(&rules.turns, moves.len());
+    rules.turns = rules.turns.after(moves.len());
     // Shared cells do not show who completed a line, so a start position cannot always record it.
     let Some(mut reached) = Game::new(rules).ok().filter(|game| game.start_outcome() == ending)
     else {

@@ -19,10 +19,12 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 /// Runs each `gamecert` command of `script` in order, beside a copy of the example games.
 fn run_all(script: &str) {
     let folder = Folder::new();
-    fs::create_dir(folder.path("encodings")).unwrap();
-    for file in fs::read_dir(Path::new(ROOT).join("encodings")).unwrap().map(Result::unwrap) {
-        if file.path().is_file() {
-            fs::copy(file.path(), folder.path("encodings").join(file.file_name())).unwrap();
+    for examples in ["encodings", "encodings/strategies"] {
+        fs::create_dir(folder.path(examples)).unwrap();
+        for file in fs::read_dir(Path::new(ROOT).join(examples)).unwrap().map(Result::unwrap) {
+            if file.path().is_file() {
+                fs::copy(file.path(), folder.path(examples).join(file.file_name())).unwrap();
+            }
         }
     }
     let commands = script.lines().filter_map(|row| {
@@ -41,7 +43,14 @@ fn the_commands_in_the_readme_work() {
 
 #[test]
 fn the_commands_in_the_manual_work() {
-    for page in ["docs/games.md", "docs/commands.md", "docs/formulas.md", "docs/pairings.md"] {
+    for page in [
+        "docs/games.md",
+        "docs/commands.md",
+        "docs/formulas.md",
+        "docs/pairings.md",
+        "docs/solvers.md",
+        "docs/papers.md",
+    ] {
         run_all(&blocks(page, "sh").concat());
     }
 }
@@ -50,7 +59,9 @@ fn the_commands_in_the_manual_work() {
 fn the_examples_in_the_help_work() {
     let help = |command| Folder::new().run(&format!("{command} --help")).stdout;
     let examples = |command| help(command).split_once("Examples:").expect(command).1.to_owned();
-    run_all(&["solve", "check", "show", "encode", "pairing", "find"].map(examples).concat());
+    run_all(
+        &["solve", "check", "show", "encode", "pairing", "find", "verify"].map(examples).concat(),
+    );
 }
 
 #[test]
@@ -62,4 +73,18 @@ fn the_game_files_in_the_manual_load() {
             input::parse(&text, format, &ListOptions::default()).expect(&text);
         }
     }
+}
+
+#[test]
+fn the_tutorials_strategies_do_what_it_says() {
+    let (scripts, commands) =
+        (blocks("docs/strategies.md", "rhai"), blocks("docs/strategies.md", "text"));
+    let run = |script: usize, command: usize| {
+        let (folder, command) = (Folder::new(), commands[command].trim_start_matches("gamecert"));
+        folder.write(command.split_whitespace().last().unwrap(), &scripts[script]);
+        folder.run(command)
+    };
+    run(0, 0).exits(1).says("the play is lost").says("5. first").says("throws it away");
+    run(1, 0).exits(0).says("cannot force a win");
+    run(2, 1).exits(0).says("The second player wins.");
 }

@@ -12,6 +12,8 @@ mod documents;
 #[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]
+mod export;
+#[cfg(feature = "solve")]
 mod find;
 #[cfg(feature = "solve")]
 mod formulas;
@@ -20,6 +22,8 @@ mod gates;
 mod input;
 #[cfg(feature = "solve")]
 mod known_values;
+#[cfg(feature = "solve")]
+mod outside_solvers;
 mod pairings;
 #[cfg(feature = "solve")]
 mod qbf;
@@ -29,3 +33,5 @@ mod simulator;
 mod strategy_instance;
 #[cfg(feature = "solve")]
 mod symmetry;
+#[cfg(feature = "solve")]
+mod written_strategies;

@@ -6,6 +6,8 @@ mod numbers;
 mod parameters;
 mod shapes;
 
+use std::collections::BTreeMap;
+
 pub(super) use grids::square;
 
 use super::error::{Fault, InputError, Result, nearest};
@@ -172,6 +174,14 @@ pub fn expand(name: &str) -> Result<Vec<String>, InputError> {
 /// Whether `name` begins with the name of a family.
 pub(super) fn has_family(name: &str) -> bool {
     family(name).is_some()
+}
+
+/// The value of each parameter of a catalogue name, defaults included. Any other text has none.
+pub fn parameters(name: &str) -> BTreeMap<String, String> {
+    let parameters = family(name).and_then(|family| Parameters::new(family, split(name).1).ok());
+    // The values that are given come first, and must replace the defaults.
+    let pairs = parameters.into_iter().flat_map(|parameters| parameters.0).rev();
+    pairs.map(|(key, value)| (key.into(), value.into())).collect()
 }
 
 /// Explains that `name` is neither a file nor in the catalogue.

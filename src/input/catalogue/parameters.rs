@@ -8,7 +8,7 @@ use crate::input::error::{Fault, Result, quote};
 use crate::input::words::Word;
 
 /// A family's parameters: those given, then the defaults.
-pub(super) struct Parameters<'t>(Vec<(&'static str, &'t str)>);
+pub(super) struct Parameters<'t>(pub Vec<(&'static str, &'t str)>);
 
 /// The most games that one name with ranges may stand for.
 const MOST_GAMES: usize = 10_000;

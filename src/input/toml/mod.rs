@@ -209,7 +209,7 @@ fn turns(file: &Table, rules: &Rules) -> Result<TurnOrder> {
     let reachable =
         order.share(Player::First, Phase(0), played) == rules.start[Player::First].len();
     if reachable || rules.claims == Claims::Shared {
-        Ok(play::order_after(&order, played))
+        Ok(order.after(played))
     } else {
         Err(start.fault("no play reaches these numbers of cells, so say who moves next: starts = \"first\" or \"second\""))
     }

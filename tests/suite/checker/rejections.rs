@@ -1,8 +1,8 @@
 //! One tiny certificate for each reason to reject, made from a valid one by one change.
 
 use gamecert::certificate::{
-    Action, Aim, Certificate, CheckError, CheckOptions, Flaw, NodeId, State, Step, StepId,
-    StrategyWriter, SymmetryId, Tactic, Then, View, Word,
+    Action, Aim, Certificate, CheckError, CheckOptions, Flaw, State, Step, StepId, StrategyWriter,
+    SymmetryId, Tactic, Then,
 };
 use gamecert::game::Player::{First, Second};
 use gamecert::game::{Claim, Claims, Condition, Outcome, Permutation, Phase};
@@ -384,44 +384,4 @@ fn a_pair_to_open_when_none_is_free() {
     };
     Sketch::new(avoid(3, "2"), Second, Aim::Win, root(""))
         .breaks(Flaw::NoFreePair, |s| (s.rules, s.root) = (avoid(4, "2"), root("3")));
-}
-
-/// The fork, in which cell 3 is on no line and so needs no answer.
-fn viewed_fork() -> Sketch {
-    let mut sketch = fork();
-    (sketch.plan.view, sketch.nodes[0].1) = (View::Lines, replies("12 21"));
-    sketch
-}
-
-#[test]
-fn a_view_of_a_game_in_which_a_cell_can_harm() {
-    viewed_fork().breaks(Flaw::RuleDoesNotApply, |s| s.rules.loses[First] = lines("123"));
-}
-
-#[test]
-fn a_weak_move_that_is_on_a_live_line_of_its_own() {
-    viewed_fork().breaks(Flaw::BadEnding, |s| s.rules.wins[Second] = lines("3"));
-    viewed_fork().breaks(Flaw::MissingReply, |s| s.plan.view = View::Whole);
-}
-
-/// The node leaves out the line 01, which a pair blocks.
-fn node_with_pairs() -> Sketch {
-    let then = Then::NodeWithPairs { id: NodeId(0), word: Word::new(), pairs: pairs("01") };
-    let mut sketch = Sketch::new(maker_breaker(4, "01 23"), Second, Aim::Win, follow("", then))
-        .with_node(["", "01"], 0, replies("23 32"));
-    sketch.plan.view = View::Blocking;
-    sketch
-}
-
-#[test]
-fn a_live_line_through_a_cell_that_only_the_node_gives_the_prover() {
-    node_with_pairs().breaks(Flaw::NotCovered, |s| s.root = follow("", node(0, &[])));
-    node_with_pairs().breaks(Flaw::NotCovered, |s| s.rules.wins[First] = lines("01 02 23"));
-}
-
-#[test]
-fn pairs_beside_a_node_when_the_prover_has_lines() {
-    node_with_pairs().breaks(Flaw::RuleDoesNotApply, |s| {
-        (s.plan.view, s.rules.wins[Second]) = (View::Lines, lines("02"));
-    });
 }

@@ -18,6 +18,7 @@ pub fn available(program: &str) -> bool {
     // The harness hides what `eprintln!` writes in a test that passes.
     let thread = std::thread::current();
     let test = thread.name().unwrap_or("a test");
-    writeln!(io::stderr(), "LEFT OUT: {test} needs {program}, which is not installed").unwrap();
+    let note = format!("LEFT OUT: {test} needs {program}, which is not installed\n");
+    io::stderr().write_all(note.as_bytes()).unwrap();
     false
 }
