@@ -1,5 +1,6 @@
 //! The time, memory and threads that a run may use, and how far it has got.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -36,6 +37,31 @@ impl Default for Limits {
     }
 }
 
+/// Where search saves its progress, and finds what an earlier run saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkpoints {
+    /// The folder, which is made when there is something to save. It may serve many games.
+    pub folder: PathBuf,
+    /// The time between two saves. A search that ends after a sixth of that is saved too.
+    pub every: Duration,
+}
+
+impl Checkpoints {
+    /// The ending of the files in the folder.
+    pub const EXTENSION: &str = "gamecert-table";
+
+    /// Removes the saved progress, and the folder if nothing else is in it.
+    pub fn clear(&self) {
+        let files =
+            self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        // What cannot be removed does no harm.
+        files
+            .filter(|file| file.extension().is_some_and(|ending| ending == Self::EXTENSION))
+            .for_each(|file| drop(std::fs::remove_file(file)));
+        drop(std::fs::remove_dir(&self.folder));
+    }
+}
+
 /// Why a run ended without an answer. It says nothing about who wins.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
@@ -60,6 +86,7 @@ pub enum Limit {
 #[derive(Clone, Debug)]
 pub struct Budget {
     limits: Limits,
+    checkpoints: Option<Checkpoints>,
     shared: Arc<Shared>,
     /// This budget's own flag comes last, after those of the budgets that it is part of.
     cancelled: Vec<Arc<AtomicBool>>,
@@ -91,7 +118,13 @@ impl Budget {
             memory_polled_ms: 0.into(),
             memory_used: 0.into(),
         };
-        Self { limits, shared: shared.into(), cancelled: vec![Arc::default()], races: vec![] }
+        Self {
+            limits,
+            checkpoints: None,
+            shared: shared.into(),
+            cancelled: vec![Arc::default()],
+            races: vec![],
+        }
     }
 
     /// Two budgets for rivals that work at once, each of which can be cancelled alone. Until one
@@ -139,6 +172,21 @@ impl Budget {
         self
     }
 
+    /// This budget with a folder for the progress of search.
+    pub fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
+        Self { checkpoints: Some(checkpoints), ..self }
+    }
+
+    /// Where search saves its progress, if it does.
+    pub fn checkpoints(&self) -> Option<&Checkpoints> {
+        self.checkpoints.as_ref()
+    }
+
+    /// The flag that [`cancel`](Self::cancel) sets, for a signal handler to set.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled[self.cancelled.len() - 1].clone()
+    }
+
     /// The limits.
     pub fn limits(&self) -> Limits {
         self.limits
@@ -161,7 +209,7 @@ impl Budget {
 
     /// Makes this budget, its clones and the rivals made from it run out now.
     pub fn cancel(&self) {
-        self.cancelled.last().inspect(|flag| flag.store(true, Relaxed));
+        self.cancel_flag().store(true, Relaxed);
     }
 
     /// The bytes that may still be allocated.

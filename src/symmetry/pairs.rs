@@ -3,14 +3,14 @@
 //! The points are recovered from the group. A position is then a coloured graph on them, and colour
 //! refinement orders its points far faster than a walk through so large a group could.
 
+use std::num::Wrapping;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::group::closure;
 use super::incidence::lift;
-use super::refinement::{
-    MAX_POINTS, Ranks, Row, UNITS, add_multiple, lane, order_points, scrambled, surroundings,
-};
+use super::refinement::{MAX_POINTS, Ranks, Row, add_multiple, lane, order_points};
 use super::{Group, Letter, Letters};
 use crate::game::{Cell, CellSet, Permutation, Position};
 
@@ -20,7 +20,7 @@ const MIN_POINTS: usize = 5;
 const LETTERS_PER_STAGE: usize = 512;
 
 /// What a cell of each holder adds to the colour of its edge.
-const WEIGHTS: [u16; 2] = [0x9e37, 0x4f1b];
+const WEIGHTS: [u16; 2] = [0x0107, 0x001d];
 
 #[derive(Debug)]
 pub(super) struct Pairs<const W: usize> {
@@ -113,9 +113,17 @@ impl<const W: usize> Pairs<W> {
 
     pub fn sketch(&self, position: &Position<W>) -> Sketch<'_, W> {
         let graph = self.graph(position);
+        let rows = &graph[..self.points];
         let mut degrees = [0; MAX_POINTS];
-        graph[..self.points].iter().for_each(|row| add_multiple(&mut degrees, row, 1));
-        Sketch { pairs: self, position: *position, graph, degrees }
+        rows.iter().for_each(|row| add_multiple(&mut degrees, row, 1));
+        let values = degrees.map(value);
+        let mut pulls = [Wrapping(0); MAX_POINTS];
+        for (row, value) in rows.iter().zip(values) {
+            (0..MAX_POINTS).for_each(|point| pulls[point] += Wrapping(row[point].into()) * value);
+        }
+        let terms = values.iter().zip(pulls).take(self.points);
+        let total = terms.map(|(&value, pull)| value * (value + pull)).sum();
+        Sketch { pairs: self, position: *position, graph, degrees, values, pulls, total }
     }
 
     #[inline]
@@ -154,37 +162,57 @@ pub struct Sketch<'p, const W: usize> {
     position: Position<W>,
     graph: [Row; MAX_POINTS],
     degrees: Row,
+    values: [Wrapping<u32>; MAX_POINTS],
+    /// For each point, the sum over its edges of their colour times the other end's value.
+    pulls: [Wrapping<u32>; MAX_POINTS],
+    total: Wrapping<u32>,
+}
+
+/// The number that stands for a point of this degree.
+#[inline]
+fn value(degree: u16) -> Wrapping<u32> {
+    let mixed = (Wrapping(u32::from(degree)) + Wrapping(1)) * Wrapping(0x9e37_79b1);
+    (mixed ^ mixed >> 15) | Wrapping(1)
 }
 
 impl<const W: usize> Sketch<'_, W> {
-    /// A number that all symmetric images of `other` share, and few other positions do. It takes one
-    /// round of refinement, and a step for each cell in which `other` differs from this position.
+    /// A number that all symmetric images of `other` share, and few other positions do. It is the sum
+    /// of the points' squared values, and of each edge's colour times the values at its ends, from
+    /// both ends. That can be brought up to date in a few steps for each cell that differs.
     #[inline]
     pub fn fingerprint(&self, other: &Position<W>) -> u32 {
-        let mut degrees = self.degrees;
+        let (mut degrees, mut touched) = (self.degrees, CellSet::<1>::EMPTY);
         self.differences(other, |a, b, change| {
-            add_multiple(&mut degrees, &UNITS[a], change);
-            add_multiple(&mut degrees, &UNITS[b], change);
+            for point in [a, b] {
+                degrees[point] = degrees[point].wrapping_add_signed(change);
+                touched.insert(Cell::new(point));
+            }
         });
-        let colours = scrambled(degrees);
-        let mut seen = surroundings(&self.graph[..self.pairs.points], &colours);
+        let points = |set: CellSet<1>| set.iter().map(|point| point.index() % MAX_POINTS);
+        let (mut gains, mut half, mut whole) = ([Wrapping(0); MAX_POINTS], Wrapping(0), self.total);
+        for a in points(touched) {
+            let gain = value(degrees[a]) - self.values[a];
+            let earlier: Wrapping<u32> =
+                points(touched).map(|b| gains[b] * Wrapping(self.graph[a][b].into())).sum();
+            half += gain * (self.values[a] + self.pulls[a] + earlier);
+            whole += gain * gain;
+            gains[a] = gain;
+        }
         self.differences(other, |a, b, change| {
-            add_multiple(&mut seen, &UNITS[a], change.wrapping_mul(colours[b] | 1));
-            add_multiple(&mut seen, &UNITS[b], change.wrapping_mul(colours[a] | 1));
+            let ends = (self.values[a] + gains[a]) * (self.values[b] + gains[b]);
+            half += Wrapping(i32::from(change) as u32) * ends;
         });
-        let sum = |row: Row| row.into_iter().fold(0, u16::wrapping_add);
-        let seen = scrambled(seen);
-        u32::from(sum(seen)) << 16 | u32::from(sum(scrambled(seen)))
+        (whole + half + half).0
     }
 
     /// Calls `visit` with the ends of an edge and the change in its colour, for each cell that differs.
     #[inline]
-    fn differences(&self, other: &Position<W>, mut visit: impl FnMut(usize, usize, u16)) {
+    fn differences(&self, other: &Position<W>, mut visit: impl FnMut(usize, usize, i16)) {
         for ((old, new), weight) in self.position.held.0.into_iter().zip(other.held.0).zip(WEIGHTS)
         {
             for cell in ((old ^ new) & self.pairs.moving).iter() {
                 let [a, b, _] = self.pairs.cell_ends[cell.index()].map(lane);
-                visit(a, b, if new.contains(cell) { weight } else { weight.wrapping_neg() });
+                visit(a, b, if new.contains(cell) { weight as i16 } else { -(weight as i16) });
             }
         }
     }

@@ -10,16 +10,6 @@ pub type Row = [u16; MAX_POINTS];
 /// The new number of each point.
 pub type Ranks = [u8; MAX_POINTS];
 
-/// For each point, the row with a 1 there.
-pub static UNITS: [Row; MAX_POINTS] = {
-    let (mut units, mut point) = ([[0; MAX_POINTS]; MAX_POINTS], 0);
-    while point < MAX_POINTS {
-        units[point][point] = 1;
-        point += 1;
-    }
-    units
-};
-
 /// A point as an index that needs no bounds check.
 #[inline]
 pub fn lane(point: u8) -> usize {
@@ -33,7 +23,7 @@ pub fn add_multiple(sum: &mut Row, row: &Row, factor: u16) {
 
 /// For each point, a sum of its own colour and those of its edges and neighbours.
 #[inline]
-pub fn surroundings(graph: &[Row], colours: &Row) -> Row {
+fn surroundings(graph: &[Row], colours: &Row) -> Row {
     let mut seen = colours.map(|colour| colour.rotate_left(5));
     graph.iter().zip(colours).for_each(|(row, colour)| add_multiple(&mut seen, row, colour | 1));
     seen
@@ -41,7 +31,7 @@ pub fn surroundings(graph: &[Row], colours: &Row) -> Row {
 
 /// Makes colours of sums, so that sums of those seldom agree by chance.
 #[inline]
-pub fn scrambled(sums: Row) -> Row {
+fn scrambled(sums: Row) -> Row {
     sums.map(|sum| {
         let mixed = (sum ^ sum >> 7).wrapping_mul(0x2f65);
         mixed ^ mixed >> 9

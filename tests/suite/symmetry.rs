@@ -90,6 +90,11 @@ fn letters_map_a_position_to_a_form_that_its_images_nearly_always_share() {
             );
             let (_, shuffle) =
                 relabeller.relabel_with_letters(&random_position(&mut rng, game.cell_count()));
+            if let Some(sketch) = relabeller.sketch(&position) {
+                let image = relabeller.apply(&position, &shuffle);
+                assert_eq!(sketch.fingerprint(&image), sketch.fingerprint(&position));
+                assert_ne!(sketch.fingerprint(&Position::default()), sketch.fingerprint(&position));
+            }
             agreed +=
                 usize::from(relabeller.relabel(&relabeller.apply(&position, &shuffle)) == form);
         }

@@ -1,6 +1,8 @@
 //! The native search solver, and the choice of its method by the kind of game.
 
+mod checkpoint;
 mod clock;
+mod filter;
 mod minimax;
 mod one_sided;
 mod pairing;
@@ -8,6 +10,7 @@ mod proof;
 mod start;
 mod survey;
 mod table;
+mod team;
 mod threats;
 
 use self::clock::Clock;

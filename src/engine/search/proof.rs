@@ -5,6 +5,7 @@ use std::sync::{Mutex, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::table::Key;
+use super::team::{Stop, Team};
 use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then, Word};
 use crate::game::{Cell, Game};
 use crate::symmetry::{Letter, Relabeller, SymmetryTable};
@@ -39,6 +40,32 @@ impl Proof {
         *self.shard(key).write().expect(POISONED).entry(key).or_insert_with(write)
     }
 
+    /// Writes the node for `key` that has an `answer` to each of the opposing `moves`. A thread that
+    /// comes second works from the back, and so prepares the nodes that the first will need last.
+    pub fn add_replies<const W: usize, M: Copy>(
+        &self,
+        team: &Team,
+        key: Key,
+        state: &State<W>,
+        moves: &mut [M],
+        mut answer: impl FnMut(M) -> Result<(Cell, Link), Stop>,
+    ) -> Result<NodeId, Stop> {
+        let is_second = team.is_busy(key);
+        if is_second {
+            moves.reverse();
+        }
+        team.busy_with(key, || {
+            let mut listed = Vec::with_capacity(moves.len());
+            for &next in &*moves {
+                listed.push(answer(next)?);
+                if let Some(id) = is_second.then(|| self.node(key)).flatten() {
+                    return Ok(id);
+                }
+            }
+            Ok(self.add(key, state, &replies(listed)))
+        })
+    }
+
     /// Writes a node that is never looked up.
     pub fn add_unnamed<const W: usize>(&self, state: &State<W>, tactic: &Tactic) -> NodeId {
         self.output.lock().expect(POISONED).0.node(state, tactic)
@@ -59,7 +86,7 @@ impl Proof {
 }
 
 /// The tactic that gives these answers. The commonest way to end the play is written only once.
-pub fn replies(mut listed: Vec<(Cell, Link)>) -> Tactic {
+fn replies(mut listed: Vec<(Cell, Link)>) -> Tactic {
     let endings = listed.iter().map(|(_, link)| link).filter(|link| link.then == Then::End);
     let times = |link: &&Link| endings.clone().filter(|other| other == link).count();
     let otherwise = endings.clone().take(3).max_by_key(times).cloned();

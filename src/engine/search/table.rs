@@ -97,6 +97,23 @@ impl Table {
         slot.store(key.0 << RESULT_BITS | result, Relaxed);
     }
 
+    /// An empty table with this many [`words`](Self::words), if there is one.
+    pub fn of_words(words: usize) -> Option<Self> {
+        let index_bits = words.checked_ilog2()?.checked_sub(3)?;
+        (words.is_power_of_two() && index_bits >= FIRST_INDEX_BITS)
+            .then(|| Self::with_bits(index_bits))
+    }
+
+    /// The entries, the empty ones too.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = &AtomicU64> {
+        (0..8 * self.buckets.len()).map(|place| &self.buckets[place / 8].0[place % 8])
+    }
+
+    /// Takes note of the entries that were stored into the words of an empty table.
+    pub fn recount(&mut self) {
+        self.note_added(self.words().filter(|entry| entry.load(Relaxed) != 0).count() as u64);
+    }
+
     /// The logarithm of the number of entries that fit.
     pub fn capacity_bits(&self) -> u32 {
         self.index_bits + 3
@@ -121,46 +138,15 @@ impl Table {
             return;
         };
         let old = std::mem::replace(self, Self::with_bits(bits));
-        let mut entries = 0;
         for (index, bucket) in old.buckets.iter().enumerate() {
             let top = ((index as u64) << (64 - old.index_bits)) & !(u64::MAX >> RESULT_BITS);
             for entry in
                 bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&entry| entry != 0)
             {
                 self.put(Key(top | entry >> RESULT_BITS), entry & RESULT_MASK);
-                entries += 1;
             }
         }
-        self.note_added(entries);
-        log::debug!(
-            "the table has {entries} entries in {} KiB",
-            (size_of::<Bucket>() << bits) >> 10
-        );
-    }
-}
-
-/// The positions that threads are working on, so that others can do something else first.
-pub struct Busy(Box<[AtomicU64; 1 << 10]>);
-
-impl Busy {
-    pub fn new() -> Self {
-        Self(Box::new(std::array::from_fn(|_| AtomicU64::default())))
-    }
-
-    fn slot(&self, key: Key) -> &AtomicU64 {
-        &self.0[key.0 as usize % self.0.len()]
-    }
-
-    pub fn contains(&self, key: Key) -> bool {
-        self.slot(key).load(Relaxed) == key.0
-    }
-
-    /// Runs `work` with `key` marked.
-    #[inline]
-    pub fn during<T>(&self, key: Key, work: impl FnOnce() -> T) -> T {
-        self.slot(key).store(key.0, Relaxed);
-        let result = work();
-        self.slot(key).store(0, Relaxed);
-        result
+        self.recount();
+        log::debug!("the table has grown to {} KiB", (size_of::<Bucket>() << bits) >> 10);
     }
 }

@@ -1,10 +1,10 @@
 //! Turns the results in the table into the nodes of a strategy.
 
-use super::worker::{Stop, Worker};
+use super::worker::Worker;
 use super::{Child, Settled, Spot};
 use crate::certificate::{Link, NodeId, Tactic, Then};
-use crate::engine::search::proof;
 use crate::engine::search::table::Key;
+use crate::engine::search::team::Stop;
 use crate::game::Player;
 
 impl<const W: usize> Worker<'_, W> {
@@ -12,7 +12,7 @@ impl<const W: usize> Worker<'_, W> {
     pub fn link(&mut self, spot: &Spot<W>, prover: Player) -> Result<Link, Stop> {
         let (search, first) = (self.search, self.children.len());
         if search.mover(spot) == prover {
-            self.count_position()?;
+            self.pace.count()?;
             let link = match search.space.expand(spot, &mut self.children) {
                 Some(settled) => self.settle(spot, settled, prover),
                 None => match self.choose(spot, first)? {
@@ -31,9 +31,7 @@ impl<const W: usize> Worker<'_, W> {
             None => {
                 let position =
                     search.relabeller.apply(&search.twins.sorted(&spot.position), &letters);
-                let (spot, is_second) =
-                    (search.space.spot(&position, spot.clock), search.busy.contains(key));
-                let id = search.busy.during(key, || self.node(&spot, key, prover, is_second));
+                let id = self.node(&search.space.spot(&position, spot.clock), key, prover);
                 self.children.truncate(first);
                 id?
             }
@@ -55,35 +53,18 @@ impl<const W: usize> Worker<'_, W> {
         Ok(self.link(&search.space.spot(&position, clock), prover)?.after(cell))
     }
 
-    /// Writes the node for a relabelled spot in which the opponent moves. A thread that comes second
-    /// works `from_the_back`, and so prepares the nodes that the first will need last.
-    fn node(
-        &mut self,
-        spot: &Spot<W>,
-        key: Key,
-        prover: Player,
-        from_the_back: bool,
-    ) -> Result<NodeId, Stop> {
-        let (search, first) = (self.search, self.children.len());
-        let tactic = match search.space.expand_for_proof(spot, &mut self.children) {
-            Some(settled) => Tactic::Follow(self.settle(spot, settled, prover)?),
-            None => {
-                let mut order = self.best_first(first);
-                if from_the_back {
-                    order.reverse();
-                }
-                let mut listed = Vec::with_capacity(order.len());
-                for place in order {
-                    let child = self.children[place as usize];
-                    listed.push((child.cell, self.link(&child.spot, prover)?));
-                    if let Some(id) = from_the_back.then(|| search.proof.node(key)).flatten() {
-                        return Ok(id);
-                    }
-                }
-                proof::replies(listed)
-            }
-        };
-        Ok(search.proof.add(key, &spot.clock.state(search.sim, &spot.position), &tactic))
+    /// Writes the node for a relabelled spot in which the opponent moves.
+    fn node(&mut self, spot: &Spot<W>, key: Key, prover: Player) -> Result<NodeId, Stop> {
+        let (search, team, first) = (self.search, self.pace.team, self.children.len());
+        let state = spot.clock.state(search.sim, &spot.position);
+        if let Some(settled) = search.space.expand_for_proof(spot, &mut self.children) {
+            let tactic = Tactic::Follow(self.settle(spot, settled, prover)?);
+            return Ok(search.proof.add(key, &state, &tactic));
+        }
+        search.proof.add_replies(team, key, &state, &mut self.best_first(first), |place| {
+            let child = self.children[place as usize];
+            Ok((child.cell, self.link(&child.spot, prover)?))
+        })
     }
 
     /// A good child among those from `first` on: one that is in the proof already, or else the
@@ -111,7 +92,7 @@ impl<const W: usize> Worker<'_, W> {
             return Ok(Some(child));
         }
         // The table has forgotten the move, or the search never came here.
-        if search.table.get(search.key(spot)).is_none() {
+        if self.pace.team.table.get(search.key(spot)).is_none() {
             self.solve(spot)?;
             if let Some((child, ..)) = self.known_good(spot, &order, None).next() {
                 return Ok(Some(*child));

@@ -4,9 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::worker::{Stop, Worker};
-use super::{Settled, Spot};
+use super::Spot;
+use super::worker::Worker;
 use crate::engine::search::table::{Key, Known};
+use crate::engine::search::team::Stop;
 use crate::game::Cell;
 
 /// A move is pursued until it looks this many times dearer than the next best, which saves switching.
@@ -54,7 +55,7 @@ struct Move {
     vertex: Option<u32>,
 }
 
-/// The spots that one search has looked at without settling them at once.
+/// The spots that one thread has looked at without settling them at once.
 #[derive(Default)]
 pub struct Tree<const W: usize> {
     vertices: Vec<Vertex<W>>,
@@ -62,74 +63,75 @@ pub struct Tree<const W: usize> {
 }
 
 impl<const W: usize> Worker<'_, W> {
-    /// As [`mover_succeeds`](Self::mover_succeeds), going on from what `tree` holds.
-    pub fn by_proof_numbers(&mut self, tree: &mut Tree<W>, spot: &Spot<W>) -> Result<bool, Stop> {
-        let root = match self.vertex(tree, spot)? {
+    /// Whether the mover succeeds, going on from what the tree holds.
+    pub fn by_proof_numbers(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
+        let root = match self.vertex(spot)? {
             Ok(root) => root as usize,
             Err(succeeds) => return Ok(succeeds),
         };
         loop {
-            if let Some(succeeds) = tree.vertices[root].work.result() {
+            if let Some(succeeds) = self.tree.vertices[root].work.result() {
                 return Ok(succeeds);
             }
-            self.deepen(tree, root, Work::UNLIMITED)?;
+            self.deepen(root, Work::UNLIMITED)?;
         }
     }
 
     /// The vertex of `spot`, or else whether its mover succeeds.
-    fn vertex(&mut self, tree: &mut Tree<W>, spot: &Spot<W>) -> Result<Result<u32, bool>, Stop> {
+    fn vertex(&mut self, spot: &Spot<W>) -> Result<Result<u32, bool>, Stop> {
         let (search, first) = (self.search, self.children.len());
         let key = search.key(spot);
-        if let Some(known) = search.table.get(key) {
+        if let Some(known) = self.pace.team.table.get(key) {
             return Ok(Err(known.mover_succeeds));
         }
-        if let Some(&vertex) = tree.by_key.get(&key) {
+        if let Some(&vertex) = self.tree.by_key.get(&key) {
             return Ok(Ok(vertex));
         }
-        self.count_position()?;
+        self.pace.count()?;
         let settled = search.space.expand(spot, &mut self.children);
         let cells =
             self.best_first(first).into_iter().map(|place| self.children[place as usize].cell);
         let moves = cells.zip(0..).map(|(cell, rank)| Move { cell, rank, vertex: None }).collect();
         self.children.truncate(first);
         if let Some(settled) = settled {
-            let succeeds =
-                matches!(settled, Settled::By(_)) || search.mover(spot) != search.task.attacker;
-            self.record(key, Known::new(succeeds, 1));
+            let succeeds = search.succeeds(spot, &settled);
+            self.pace.record(key, Known::new(succeeds, 1));
             return Ok(Err(succeeds));
         }
-        tree.by_key.insert(key, tree.vertices.len() as u32);
-        tree.vertices.push(Vertex { spot: *spot, key, work: Work::UNLIMITED, moves });
-        self.update(tree, tree.vertices.len() - 1);
-        Ok(Ok(tree.vertices.len() as u32 - 1))
+        self.tree.by_key.insert(key, self.tree.vertices.len() as u32);
+        self.tree.vertices.push(Vertex { spot: *spot, key, work: Work::UNLIMITED, moves });
+        self.update(self.tree.vertices.len() - 1);
+        Ok(Ok(self.tree.vertices.len() as u32 - 1))
     }
 
     /// Works on vertex `at` until it is settled or one of its estimates reaches `limit`.
-    fn deepen(&mut self, tree: &mut Tree<W>, at: usize, limit: Work) -> Result<(), Stop> {
-        let (search, spot) = (self.search, tree.vertices[at].spot);
+    fn deepen(&mut self, at: usize, limit: Work) -> Result<(), Stop> {
+        let (search, team, spot) = (self.search, self.pace.team, self.tree.vertices[at].spot);
         let (mover, clock) = (search.mover(&spot), spot.clock.next(search.sim));
         let other = clock.mover(search.sim) != mover;
         let mut has_worked = false;
-        while let Some((place, best, runner_up)) = self.update(tree, at) {
-            let work = tree.vertices[at].work;
+        while let Some((place, best, runner_up)) = self.update(at) {
+            let work = self.tree.vertices[at].work;
             if has_worked && (work.succeed >= limit.succeed || work.fail >= limit.fail) {
                 break;
             }
             has_worked = true;
-            let Move { cell, vertex, .. } = tree.vertices[at].moves[place];
+            let Move { cell, vertex, .. } = self.tree.vertices[at].moves[place];
             if let Some(child) = vertex.map(|vertex| vertex as usize) {
                 let succeed = limit.succeed.min(runner_up * PATIENCE);
                 let limit =
                     Work { succeed, fail: limit.fail - work.fail + best.fail }.for_other(other);
-                search.busy.during(tree.vertices[child].key, || self.deepen(tree, child, limit))?;
+                team.busy_with(self.tree.vertices[child].key, || self.deepen(child, limit))?;
                 continue;
             }
             let mut position = spot.position;
             position.held[search.sim.holder(mover)].insert(cell);
-            match self.vertex(tree, &search.space.spot(&position, clock))? {
-                Ok(child) => tree.vertices[at].moves[place].vertex = Some(child),
-                Err(succeeds) if succeeds == other => drop(tree.vertices[at].moves.remove(place)),
-                Err(_) => self.close(&mut tree.vertices[at], true),
+            match self.vertex(&search.space.spot(&position, clock))? {
+                Ok(child) => self.tree.vertices[at].moves[place].vertex = Some(child),
+                Err(succeeds) if succeeds == other => {
+                    self.tree.vertices[at].moves.remove(place);
+                }
+                Err(_) => self.close(at, true),
             }
         }
         Ok(())
@@ -137,8 +139,8 @@ impl<const W: usize> Worker<'_, W> {
 
     /// Renews the estimates of vertex `at`. Unless that settles it, gives the place of the move to
     /// work on, its estimates, and the work that the next best would take to succeed.
-    fn update(&mut self, tree: &mut Tree<W>, at: usize) -> Option<(usize, Work, f32)> {
-        let (search, vertex) = (self.search, &tree.vertices[at]);
+    fn update(&mut self, at: usize) -> Option<(usize, Work, f32)> {
+        let (search, team, vertex) = (self.search, self.pace.team, &self.tree.vertices[at]);
         if vertex.work.result().is_some() {
             return None;
         }
@@ -148,11 +150,11 @@ impl<const W: usize> Worker<'_, W> {
         let (mut best, mut runner_up) = (None::<(usize, Work, f32)>, f32::INFINITY);
         let mut total = Work { succeed: f32::INFINITY, fail: 0.0 };
         for (place, next) in vertex.moves.iter().enumerate() {
-            let child = next.vertex.map(|child| &tree.vertices[child as usize]);
+            let child = next.vertex.map(|child| &self.tree.vertices[child as usize]);
             let work = match child {
                 Some(child) => child.work.for_other(other),
                 // Threats alone do not win, so the attacker will have to answer a wide choice.
-                None if mover == search.task.attacker => Work {
+                None if mover == search.attacker => Work {
                     succeed: breadth * (1.0 + RANK_PENALTY * f32::from(next.rank)),
                     fail: 1.0,
                 },
@@ -160,8 +162,7 @@ impl<const W: usize> Worker<'_, W> {
             };
             total = Work { succeed: total.succeed.min(work.succeed), fail: total.fail + work.fail };
             // All of the defender's moves must fail, so two threads had better take different ones.
-            let is_taken =
-                mover != search.task.attacker && child.is_some_and(|c| search.busy.contains(c.key));
+            let is_taken = mover != search.attacker && child.is_some_and(|c| team.is_busy(c.key));
             let cost = if is_taken { work.succeed * 1e6 } else { work.succeed };
             match best {
                 Some((.., least)) if least <= cost => runner_up = runner_up.min(cost),
@@ -171,22 +172,23 @@ impl<const W: usize> Worker<'_, W> {
                 }
             }
         }
-        let known = search.table.get(vertex.key).map(|known| known.mover_succeeds);
+        let known = self.pace.team.table.get(vertex.key).map(|known| known.mover_succeeds);
         if let Some(succeeds) = total.result().or(known) {
-            self.close(&mut tree.vertices[at], succeeds);
+            self.close(at, succeeds);
             return None;
         }
         // Each move of the attacker costs a little, or it would wander through all its idle threats.
-        let step = f32::from(mover == search.task.attacker);
+        let step = f32::from(mover == search.attacker);
         // Sums over a graph with many paths can grow without end.
-        tree.vertices[at].work =
+        self.tree.vertices[at].work =
             Work { succeed: (total.succeed + step).min(1e30), fail: total.fail.min(1e30) };
         best.map(|(place, work, _)| (place, work, runner_up))
     }
 
-    fn close(&mut self, vertex: &mut Vertex<W>, succeeds: bool) {
+    fn close(&mut self, at: usize, succeeds: bool) {
+        let vertex = &mut self.tree.vertices[at];
         (vertex.work, vertex.moves) = (Work::settled(succeeds), vec![]);
         // Plain search could not find this again, so the table is to keep it.
-        self.record(vertex.key, Known::new(succeeds, u32::MAX.into()));
+        self.pace.record(vertex.key, Known::new(succeeds, u32::MAX.into()));
     }
 }

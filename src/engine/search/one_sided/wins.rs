@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Board;
+use super::Search;
+use super::board::Board;
 use crate::certificate::{Link, NodeId, Tactic, Then, Word};
-use crate::engine::search::proof::Proof;
-use crate::game::{Cell, CellSet, Player, Simulator};
+use crate::game::{Cell, CellSet};
 
 /// This many of the latest wins at each phase are tried on a new board.
 const RECENT: usize = 64;
@@ -30,6 +30,7 @@ enum How {
     Cases(SmallVec<[WinId; 4]>),
 }
 
+#[derive(Default)]
 pub struct Wins<const W: usize> {
     all: Vec<Win<W>>,
     by_board: FxHashMap<Board<W>, WinId>,
@@ -38,10 +39,6 @@ pub struct Wins<const W: usize> {
 }
 
 impl<const W: usize> Wins<W> {
-    pub fn new(phases: usize) -> Self {
-        Self { all: vec![], by_board: FxHashMap::default(), recent: vec![vec![]; phases] }
-    }
-
     fn least(&self, win: WinId) -> &Board<W> {
         &self.all[win.0 as usize].least
     }
@@ -50,10 +47,15 @@ impl<const W: usize> Wins<W> {
         self.least(win).free
     }
 
+    fn recent(&mut self, board: &Board<W>) -> &mut Vec<(Board<W>, WinId)> {
+        let phase = usize::from(board.clock.phase.0);
+        self.recent.resize_with(self.recent.len().max(phase + 1), Vec::new);
+        &mut self.recent[phase]
+    }
+
     /// A known win that works on `board`.
     pub fn find(&mut self, board: &Board<W>) -> Option<WinId> {
-        let (recent, usable) =
-            (&mut self.recent[usize::from(board.clock.phase.0)], board.held | board.free);
+        let (recent, usable) = (self.recent(board), board.held | board.free);
         let fits = |(least, _): &(Board<W>, WinId)| {
             ((least.held - board.held) | (least.free - usable)).is_empty()
                 && least.clock.moves_left <= board.clock.moves_left
@@ -67,8 +69,7 @@ impl<const W: usize> Wins<W> {
 
     pub fn remember(&mut self, board: &Board<W>, win: WinId) {
         self.by_board.insert(*board, win);
-        let (least, recent) =
-            (*self.least(win), &mut self.recent[usize::from(board.clock.phase.0)]);
+        let (least, recent) = (*self.least(win), self.recent(board));
         recent.truncate(RECENT - 1);
         recent.insert(0, (least, win));
     }
@@ -111,29 +112,22 @@ impl<const W: usize> Wins<W> {
     }
 
     /// As [`link`](Self::link), but naming the attacker's first move on `board` if it can.
-    pub fn opening(
-        &mut self,
-        win: WinId,
-        board: &Board<W>,
-        sim: &Simulator<W>,
-        attacker: Player,
-        proof: &Proof,
-    ) -> Link {
+    pub(super) fn opening(&mut self, win: WinId, board: &Board<W>, search: &Search<W>) -> Link {
         match self.all[win.0 as usize].how {
             How::Move(cell, rest) if board.free.contains(cell) => {
-                self.link(rest, sim, attacker, proof).after(cell)
+                self.link(rest, search).after(cell)
             }
             How::Line if self.zone(win).is_subset(&board.free) => finishing(self.zone(win)),
-            _ => self.link(win, sim, attacker, proof),
+            _ => self.link(win, search),
         }
     }
 
-    /// Writes `win` into `proof`, and gives the link to it.
-    fn link(&mut self, win: WinId, sim: &Simulator<W>, attacker: Player, proof: &Proof) -> Link {
+    /// Writes `win` into the proof, and gives the link to it.
+    fn link(&mut self, win: WinId, search: &Search<W>) -> Link {
         let Win { least, how, node } = &self.all[win.0 as usize];
         let (least, how) = (*least, how.clone());
         let id = node.unwrap_or_else(|| {
-            let mut link = |win| self.link(win, sim, attacker, proof);
+            let mut link = |win| self.link(win, search);
             let tactic = match how {
                 How::Line => Tactic::Follow(finishing(least.free)),
                 How::Move(cell, rest) => Tactic::Follow(link(rest).after(cell)),
@@ -147,7 +141,7 @@ impl<const W: usize> Wins<W> {
                     Tactic::Replies { listed, otherwise: Some(links[0].clone()) }
                 }
             };
-            proof.add_unnamed(&least.state(sim, attacker), &tactic)
+            search.proof.add_unnamed(&least.state(search.sim, search.attacker), &tactic)
         });
         self.all[win.0 as usize].node = Some(id);
         Link::to(Then::Node { id, word: Word::new() })

@@ -16,11 +16,21 @@ pub struct Filter {
 impl Filter {
     /// An empty filter, which takes no memory unless it is to be `used`.
     pub fn new(used: bool) -> Self {
-        let words = if used { 1 << (FIRST_BITS - 6) } else { 0 };
-        Self {
+        Self::of_words(if used { 1 << (FIRST_BITS - 6) } else { 0 }).expect("that is a size")
+    }
+
+    /// An empty filter with this many [`words`](Self::words), if there is one.
+    pub fn of_words(words: usize) -> Option<Self> {
+        let bits = words.checked_ilog2().map_or(FIRST_BITS, |bits| bits + 6);
+        let new = || Self {
             words: std::iter::repeat_with(AtomicU64::default).take(words).collect(),
-            bits: FIRST_BITS,
-        }
+            bits,
+        };
+        (words == 0 || words.is_power_of_two() && bits <= MOST_BITS).then(new)
+    }
+
+    pub fn words(&self) -> &[AtomicU64] {
+        &self.words
     }
 
     #[inline]

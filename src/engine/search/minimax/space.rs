@@ -1,0 +1,59 @@
+//! The positions and moves of a game, as the search sees them.
+
+use crate::engine::search::Clock;
+use crate::game::{Cell, CellSet, Position};
+
+/// An undecided position with moves left.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot<const W: usize> {
+    /// The position, with its twins in any order.
+    pub position: Position<W>,
+    pub clock: Clock,
+    /// The cells that the result depends on, with their twins sorted.
+    pub form: Position<W>,
+    /// All else that the result depends on.
+    pub tag: u32,
+    /// Moves that affect no other.
+    pub spare: CellSet<W>,
+}
+
+/// A move after which the play goes on.
+#[derive(Clone, Copy, Debug)]
+pub struct Child<const W: usize> {
+    pub cell: Cell,
+    pub spot: Spot<W>,
+    /// Lower ranks are tried first.
+    pub rank: i32,
+}
+
+/// Why a spot needs no search.
+#[derive(Clone, Debug)]
+pub enum Settled {
+    /// The mover succeeds with this move.
+    By(Cell),
+    /// The attacker cannot win in time against these pairs.
+    Blockade(Vec<[Cell; 2]>),
+}
+
+/// The positions and moves of one kind of game.
+pub trait Space<const W: usize>: Sync {
+    fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W>;
+
+    /// Adds to `children` enough moves that the mover fails if they all do.
+    fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled>;
+
+    /// Adds to `children` each move that the checker wants answered.
+    fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        self.expand(spot, children)
+    }
+
+    /// Whether a poor move can take far longer to refute than a good one takes to prove.
+    fn is_sharp(&self) -> bool {
+        false
+    }
+
+    /// How many of the best children are looked up in the table before any is searched.
+    fn look_ahead(&self) -> usize {
+        usize::MAX
+    }
+}
