@@ -35,6 +35,10 @@ pub mod backend;
 #[cfg(feature = "solve")]
 pub mod census;
 #[cfg(feature = "solve")]
+pub mod critical;
+#[cfg(feature = "solve")]
+pub mod cross_check;
+#[cfg(feature = "solve")]
 pub mod encode;
 #[cfg(feature = "solve")]
 pub mod engine;

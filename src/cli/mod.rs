@@ -5,6 +5,8 @@ mod args;
 mod board;
 mod check;
 #[cfg(feature = "solve")]
+mod cross_check;
+#[cfg(feature = "solve")]
 mod decode;
 #[cfg(feature = "solve")]
 mod encode;
@@ -24,6 +26,8 @@ mod refute;
 mod show;
 #[cfg(feature = "solve")]
 mod solve;
+#[cfg(feature = "solve")]
+mod suite;
 #[cfg(feature = "solve")]
 mod symmetry;
 #[cfg(feature = "solve")]
@@ -72,6 +76,8 @@ commands! {
     #[cfg(feature = "solve")] Solve(solve::Solve),
     Check(check::Check),
     Show(show::Show),
+    #[cfg(feature = "solve")] CrossCheck(cross_check::CrossCheck),
+    #[cfg(feature = "solve")] Suite(suite::Suite),
     #[cfg(feature = "solve")] Encode(encode::Encode),
     #[cfg(feature = "solve")] Pairing(pairing::Pairing),
     #[cfg(feature = "solve")] Find(find::Find),

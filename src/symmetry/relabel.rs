@@ -116,7 +116,7 @@ impl SymmetryTable {
 }
 
 /// In larger groups, a walk down the chain that drops no image meets too many of them.
-const LARGEST_CHAINED_GROUP: u32 = 5_000_000;
+const LARGEST_CHAINED_GROUP: u32 = 100_000;
 
 /// A set of positions up to symmetry, in which each class has exactly one form.
 #[derive(Debug)]

@@ -59,9 +59,8 @@ fn the_commands_in_the_manual_work() {
 fn the_examples_in_the_help_work() {
     let help = |command| Folder::new().run(&format!("{command} --help")).stdout;
     let examples = |command| help(command).split_once("Examples:").expect(command).1.to_owned();
-    run_all(
-        &["solve", "check", "show", "encode", "pairing", "find", "verify"].map(examples).concat(),
-    );
+    let commands = "solve check show cross-check suite encode pairing find verify".split(' ');
+    run_all(&commands.map(examples).collect::<String>());
 }
 
 #[test]

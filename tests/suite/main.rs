@@ -4,9 +4,13 @@ mod support;
 
 #[cfg(feature = "solve")]
 mod backend;
+#[cfg(feature = "solve")]
+mod benchmark_suites;
 mod checker;
 #[cfg(feature = "solve")]
 mod commands;
+#[cfg(feature = "solve")]
+mod cross_check;
 #[cfg(feature = "solve")]
 mod documents;
 #[cfg(feature = "solve")]

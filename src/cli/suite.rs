@@ -1,0 +1,195 @@
+//! `gamecert suite`: writes benchmark formulas, with a manifest of their certified answers.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use clap::ValueEnum;
+use gamecert::critical::Critical;
+use gamecert::encode::{Encoding, Formula};
+use gamecert::files::write_atomically;
+use gamecert::game::{Player, Question};
+use gamecert::input::{Loaded, catalogue};
+use gamecert::{Engine, Solution, SolveError, Solver};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::args::{GameOptions, LimitArgs, QuestionArgs};
+use super::{Exit, output, progress};
+
+const MANIFEST: &str = "manifest.json";
+/// File systems allow about 255 bytes in a name.
+const LONGEST_STEM: usize = 160;
+
+/// Write a family of QBF instances, true and false at the critical depth, with certified answers
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  gamecert suite circle:n=5..9 -o circles
+  gamecert suite mnk:m=3..4,n=3,k=3 hex:size=3 --player first --format qdimacs,qcir -o boards")]
+#[command(mut_arg("time", |arg| arg.help("Give up on a game after this many seconds [default: no limit]")))]
+#[command(mut_arg("player", |arg| arg.help("Ask about this player [default: the one who wins]")))]
+#[command(mut_arg("depth", |arg| arg.help("Look for a win within this many moves only")))]
+pub struct Suite {
+    /// Game files, or catalogue names that may hold ranges, such as circle:n=5..21
+    #[arg(required = true)]
+    games: Vec<String>,
+    #[command(flatten)]
+    options: GameOptions,
+    #[command(flatten)]
+    question: QuestionArgs,
+    /// The folder for the formulas, their certificates and manifest.json
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+    /// The kinds of file
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "qdimacs", ignore_case = true)]
+    format: Vec<Format>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Print the manifest
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+enum Format {
+    Qdimacs,
+    Qcir,
+}
+
+impl Suite {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let names: Vec<_> =
+            self.games.iter().map(|name| catalogue::expand(name)).flatten_ok().try_collect()?;
+        let names = names.into_iter().unique().collect_vec();
+        // A slip in the last name should not wait for hours of solving. Games are too large to keep.
+        let stem_of = |name: &String| {
+            let loaded = self.options.load(name)?;
+            self.question.question(&loaded).map(|_| stem(name))
+        };
+        let stems: Vec<_> = names.iter().map(stem_of).try_collect()?;
+        if let Some(stem) = stems.iter().map(|stem| stem.to_lowercase()).duplicates().next() {
+            bail!("two of the games would both be written as {stem}; put them in separate suites");
+        }
+        let manifest_path = self.output.join(MANIFEST);
+        std::fs::create_dir_all(&self.output)
+            .with_context(|| output::cannot_write(&self.output))?;
+        output::ensure_writable(&manifest_path, "")?;
+        let (mut instances, mut unknown, mut manifest) = (vec![], vec![], Value::Null);
+        for (name, stem) in names.iter().zip(&stems) {
+            let summary = match self.write_game(name, stem) {
+                Ok(written) => {
+                    let summary = written
+                        .iter()
+                        .map(|one| format!("{} at depth {}", one["wins"], one["depth"]))
+                        .join(", ");
+                    let summary = format!(
+                        "{} player: {summary}",
+                        written[0]["player"].as_str().unwrap_or_default()
+                    );
+                    instances.extend(written);
+                    summary
+                }
+                Err(error) => match error.downcast()? {
+                    SolveError::Limit(limit) => {
+                        unknown.push(json!({ "game": name, "limit": limit.to_string() }));
+                        format!("unknown: {limit}")
+                    }
+                    error => return Err(error).context(name.clone()),
+                },
+            };
+            // Rewritten after each game, so that an interrupted run leaves a true manifest.
+            manifest = json!({ "version": env!("CARGO_PKG_VERSION"), "instances": instances, "unknown": unknown });
+            output::save(&manifest_path, &format!("{manifest:#}\n"))?;
+            if !self.json {
+                output::print(format!("{name}  {summary}"))?;
+            }
+        }
+        let written = format!(
+            "{} listed in {}",
+            output::count(instances.len(), "instance"),
+            manifest_path.display()
+        );
+        output::print(if self.json { manifest.to_string() } else { written })?;
+        Ok(if unknown.is_empty() { Exit::Success } else { Exit::Unknown })
+    }
+
+    /// Writes the one or two instances of a game, and gives their entries in the manifest.
+    fn write_game(&self, name: &str, stem: &str) -> anyhow::Result<Vec<Value>> {
+        let (solver, loaded) =
+            (Solver::new(Engine::Auto, self.limits.budget()), self.options.load(name)?);
+        let question = self.question.question(&loaded)?;
+        let (player, critical) =
+            progress::watch(name, &solver.budget, || critical(&solver, &loaded, question))?;
+        let sides = [(false, critical.no), (true, critical.yes)].into_iter();
+        let write = |(wins, (depth, solution)): (bool, (usize, Solution))| {
+            let formula = Formula::new(
+                &loaded.game,
+                player,
+                Some(depth),
+                Encoding::default(),
+                &solver.budget,
+            )
+            .map_err(SolveError::from)?;
+            let save =
+                |extension: &str, fill: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
+                    let file = format!("{stem}-{player}-d{depth}.{extension}");
+                    let path = self.output.join(&file);
+                    write_atomically(&path, fill)
+                        .with_context(|| output::cannot_write(&path))
+                        .map(|()| file)
+                };
+            let mut entry = json!({ "game": name, "player": player, "depth": depth, "wins": wins, "certified": true });
+            entry["certificate"] =
+                save("cert", &|out| out.write_all(solution.certificate.as_bytes()))?.into();
+            for format in self.format.iter().unique() {
+                match format {
+                    Format::Qdimacs => {
+                        entry["qdimacs"] =
+                            save("qdimacs", &|out| formula.write_qdimacs(out))?.into()
+                    }
+                    Format::Qcir => {
+                        entry["qcir"] = save("qcir", &|out| formula.write_qcir(out))?.into()
+                    }
+                }
+            }
+            entry["size"] = json!(formula.statistics());
+            Ok(entry)
+        };
+        sides.filter_map(|(wins, side)| Some((wins, side?))).map(write).collect()
+    }
+}
+
+/// The critical depth of the player in `question`, or else of the winner. A draw is a "no" for the first.
+fn critical(
+    solver: &Solver,
+    loaded: &Loaded,
+    question: Question,
+) -> Result<(Player, Critical), SolveError> {
+    let find = |player, bound| {
+        Critical::find(solver, &loaded.game, player, bound).map(|found| (player, found))
+    };
+    if let Question::Wins { player, depth } = question {
+        return find(player, depth);
+    }
+    let first = find(Player::First, None)?;
+    if first.1.yes.is_some() {
+        return Ok(first);
+    }
+    let second = find(Player::Second, None)?;
+    Ok(if second.1.yes.is_some() { second } else { first })
+}
+
+/// A file name, without its folder and extension, that is safe on every system and in every shell.
+fn stem(name: &str) -> String {
+    let path = std::path::Path::new(name);
+    let name = path
+        .file_stem()
+        .filter(|_| path.is_file())
+        .map_or(name.into(), |stem| stem.to_string_lossy());
+    let words = name.replace('=', "");
+    let stem = words
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .join("-");
+    if stem.is_empty() { "game".into() } else { stem[..stem.len().min(LONGEST_STEM)].into() }
+}
