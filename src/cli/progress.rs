@@ -25,8 +25,8 @@ pub fn watch<T>(doing: &str, budget: &Budget, work: impl FnOnce() -> T) -> T {
                 let steps = Some(budget.steps()).filter(|&steps| steps > 0);
                 let steps = steps.map(|steps| format!(", {} steps", HumanCount(steps)));
                 let time = FormattedDuration(budget.elapsed());
-                spinner.set_message(format!("{doing}: {time}{}", steps.unwrap_or_default()));
                 spinner.tick();
+                spinner.set_message(format!("{doing}: {time}{}", steps.unwrap_or_default()));
             }
             spinner.finish_and_clear();
         });

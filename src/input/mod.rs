@@ -182,7 +182,11 @@ fn read(source: &str) -> Result<String> {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Fault::new(format!("a game file may have at most {limit} MiB")));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    if text.contains('\0') {
+        return Err(Fault::new("this is not text in UTF-8, or in UTF-16 with a byte-order mark"));
+    }
+    Ok(text.into_owned())
 }
 
 /// Validates `rules`, and labels the game with its `layout`.

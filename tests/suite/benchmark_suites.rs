@@ -67,8 +67,11 @@ fn each_instance_has_its_formula_and_its_certificate() {
 
 #[test]
 fn depqbf_confirms_the_manifest() {
+    if !outside::available("depqbf") {
+        return;
+    }
     let folder = Folder::new();
-    for instance in outside::available("depqbf").then(|| instances(&folder)).unwrap_or_default() {
+    for instance in instances(&folder) {
         let formula = folder.path("out").join(instance["qdimacs"].as_str().unwrap());
         let code =
             std::process::Command::new("depqbf").arg(formula).output().unwrap().status.code();

@@ -3,9 +3,11 @@
 use std::process::Stdio;
 
 use gamecert::certificate::Header;
+use gamecert::game::Condition;
 use serde_json::{Value, json};
 
 use crate::support::command::Folder;
+use crate::support::random;
 
 const TIC_TAC_TOE: &str = "mnk:m=3,n=3,k=3";
 
@@ -124,7 +126,7 @@ fn check_tells_wrong_from_unreadable() {
     let whole = std::fs::read(folder.path("c")).unwrap();
     folder.write("cut", &whole[..whole.len() - 1]);
     folder.run("check cut").exits(2).says("truncated");
-    edit_header(&folder, |header| header.rules.wins.0[0] = gamecert::game::Condition::NEVER);
+    edit_header(&folder, |header| header.rules.wins.0[0] = Condition::NEVER);
     let answer = folder.run("check c --json").exits(1).says("c is not a valid certificate").json();
     assert_eq!((&answer["certified"], answer.get("outcome")), (&json!(false), None));
 }
@@ -196,4 +198,22 @@ fn show_describes_a_game() {
     }
     assert_eq!(facts["positions"][2], json!({ "moves": 2, "classes": 2, "finished": 0 }));
     folder.run("show mnk:m=9,n=9,k=5 --positions --time 0.05").exits(3).says("time limit");
+}
+
+#[test]
+fn show_can_describe_any_rules() {
+    let folder = Folder::new();
+    for (seed, _, game, _) in random::cases(100, 8) {
+        folder.write("game.toml", gamecert::input::to_toml(&game));
+        let run = folder.run("show game.toml").exits(0).says("If the board fills first");
+        let rules = game.rules();
+        let losing = rules.loses.0.iter().any(|condition| *condition != Condition::NEVER);
+        assert_eq!(run.stdout.contains("player loses"), losing, "seed {seed}");
+        assert_eq!(run.stdout.contains("restricted"), rules.first_moves.is_some(), "seed {seed}");
+        assert_eq!(
+            run.stdout.contains("already decided"),
+            game.start_outcome().is_some(),
+            "seed {seed}"
+        );
+    }
 }

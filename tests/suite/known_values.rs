@@ -1,12 +1,16 @@
 //! Outcomes and counts that others have published or computed.
 
 use gamecert::census::{Census, Level};
-use gamecert::game::{Claim, Game, Outcome, Question, Simulator};
+use gamecert::game::{
+    Cell, Claim, Game, Outcome, Permutation, Player, Position, Question, Simulator,
+};
 use gamecert::input::{self, Goal, ListOptions, catalogue};
 use gamecert::limits::{Budget, Limits};
+use gamecert::symmetry::Group;
 use gamecert::{Engine, Solver};
+use itertools::Itertools;
 
-use crate::support::naive;
+use crate::support::{naive, random};
 
 fn solve(game: &Game, question: Question) -> Claim {
     let budget = Budget::start(Limits { threads: 1, ..Limits::default() });
@@ -125,7 +129,6 @@ fn tic_tac_toe_has_765_positions_of_which_138_are_finished() {
 
 #[test]
 fn tic_tac_toe_has_255168_plays() {
-    use gamecert::game::{Player, Position};
     fn count(sim: &Simulator<1>, position: Position<1>, mover: Player, plays: &mut [u32; 3]) {
         for cell in sim.free(&position).iter() {
             let mut next = position;
@@ -158,4 +161,37 @@ fn sparse_positions_on_many_vertices_are_as_many_as_graphs() {
         .unwrap();
     // The graphs with up to four edges. Each can be reached: its last edge may close the one triangle.
     assert_eq!(classes, [1, 1, 2, 5, 11]);
+}
+
+#[test]
+fn positions_are_counted_as_by_brute_force() {
+    for (seed, rules, game, _) in random::cases(200, 6) {
+        let symmetries = Group::of(&game).elements(720).unwrap();
+        let class = |board: &naive::Board| {
+            let image = |p: &Permutation| {
+                p.images()
+                    .iter()
+                    .map(|cell| board[cell.index()].map(|owner| rules.claims.holder(owner)))
+                    .collect_vec()
+            };
+            symmetries.iter().map(image).min()
+        };
+        let mut open = Vec::from_iter(game.start_outcome().is_none().then(|| naive::start(&rules)));
+        let mut expected = vec![1];
+        while !open.is_empty() {
+            let ply = expected.len() - 1;
+            let mover = naive::mover(&rules, ply);
+            let children = |board: &naive::Board| {
+                let take = |cell: Cell| {
+                    [&board[..cell.index()], &[Some(mover)], &board[cell.index() + 1..]].concat()
+                };
+                naive::moves(&rules, board, ply).into_iter().map(take).collect_vec()
+            };
+            open = open.iter().flat_map(children).unique().collect();
+            expected.push(open.iter().map(class).unique().count());
+            open.retain(|board| naive::ending(&rules, board, mover).is_none());
+        }
+        let counted = levels(&Census::new(&game)).iter().map(|level| level.classes).collect_vec();
+        assert_eq!(counted, expected, "seed {seed}");
+    }
 }

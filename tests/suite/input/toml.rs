@@ -86,7 +86,8 @@ fn layouts_and_titles_become_labels() {
 fn files_read_the_same_however_they_are_saved() {
     let text = "cells = [\"é\", \"ü\"]\n\ngoal = \"AVOID\"\nlines = '''\né ü\n'''\n";
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     let folder = tempfile::tempdir().unwrap();
     let load = |name: &str, bytes: &[u8]| {
         let path = folder.path().join(name);
@@ -101,6 +102,7 @@ fn files_read_the_same_however_they_are_saved() {
     ] {
         assert_eq!(load(name, &bytes).unwrap().game.rules(), toml(text).rules(), "{name}");
     }
+    refused(load("bare.toml", &utf16(u16::to_le_bytes)[2..]), "this is not text in UTF-8");
     refused(
         load("latin.toml", b"cells = ['\xe9', 'b']"),
         "latin.toml:1:11: this cell name is not valid UTF-8",
