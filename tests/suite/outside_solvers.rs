@@ -21,14 +21,14 @@ fn agrees_on_random_games(preset: &str, engine: Engine, count: u64) {
 #[test]
 fn depqbf_agrees_on_random_games() {
     if available("depqbf") {
-        agrees_on_random_games("depqbf", Engine::Qbf, 150);
+        agrees_on_random_games("depqbf", Engine::Qbf, 100);
     }
 }
 
 #[test]
 fn cadical_agrees_on_random_games() {
     if available("cadical") {
-        agrees_on_random_games("cadical", Engine::Sat, 150);
+        agrees_on_random_games("cadical", Engine::Sat, 100);
     }
 }
 

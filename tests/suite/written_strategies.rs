@@ -45,7 +45,8 @@ fn failure_of(body: &str) -> String {
 
 #[test]
 fn the_semigraph_theorems_hold() {
-    let games = ["n=7,cycle=4,goal=achieve", "n=4", "n=4,cycle=4", "n=5"];
+    // Theorem 4 takes longest, and is run with the commands of `docs/papers.md`.
+    let games = ["n=7,cycle=4,goal=achieve", "n=4", "n=4,cycle=4"];
     for (game, text) in games.iter().zip(THEOREMS) {
         assert_eq!(unused_rules(&format!("semigraph:{game}"), Player::Second, text), [""; 0]);
     }
