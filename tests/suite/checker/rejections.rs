@@ -5,7 +5,7 @@ use gamecert::certificate::{
     SymmetryId, Tactic, Then,
 };
 use gamecert::game::Player::{First, Second};
-use gamecert::game::{Claim, Claims, Condition, Outcome, Permutation, Phase};
+use gamecert::game::{Claim, Claims, Condition, Outcome, PerPlayer, Permutation, Phase};
 
 use super::sketch::{
     Sketch, avoid, cells, follow, fork, lines, maker_breaker, node, pairs, play, replies, set,
@@ -358,6 +358,15 @@ fn mirror() -> Sketch {
 #[test]
 fn a_mirror_that_fixes_a_free_cell() {
     mirror().breaks(Flaw::NotAMirror, |s| s.symmetries[0] = "1023");
+}
+
+#[test]
+fn a_mirror_where_more_cells_can_save_the_opponent() {
+    let mut sketch = Sketch { rules: avoid(4, "01"), symmetries: vec!["1032"], ..mirror() };
+    sketch.rules.start[First] = cells("23");
+    let without = |held, lacking| Condition::all([lines(held), !lines(lacking)]);
+    let loses = PerPlayer::both(Condition::any([without("0", "2"), without("1", "3")]));
+    sketch.breaks(Flaw::RuleDoesNotApply, |s| s.rules.loses = loses);
 }
 
 #[test]
