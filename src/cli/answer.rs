@@ -1,7 +1,7 @@
 //! An answer, as text and as JSON.
 
 use gamecert::certificate::Certified;
-use gamecert::game::{Claim, Game, Outcome, Phase, Player};
+use gamecert::game::{Claim, Game, Outcome, Phase, Question};
 use serde_json::{Value, json};
 
 use super::output::{Report, count};
@@ -30,10 +30,10 @@ pub fn json(certified: &Certified) -> Value {
 
 /// The fields that say that `question` is still open, because of `limit`.
 #[cfg(feature = "solve")]
-pub fn unknown_json(question: gamecert::game::Question, limit: &gamecert::limits::Limit) -> Value {
+pub fn unknown_json(question: Question, limit: &gamecert::limits::Limit) -> Value {
     let mut answer = match question {
-        gamecert::game::Question::Outcome => json!({ "outcome": "unknown" }),
-        gamecert::game::Question::Wins { player, depth } => {
+        Question::Outcome => json!({ "outcome": "unknown" }),
+        Question::Wins { player, depth } => {
             json!({ "player": player, "depth": depth, "wins": null })
         }
     };
@@ -61,6 +61,38 @@ pub fn about(game: &Game) -> Report {
     report
 }
 
+fn within(depth: Option<usize>) -> String {
+    depth.map(|depth| format!(" within {}", count(depth, "move"))).unwrap_or_default()
+}
+
+/// The question in words.
+pub fn question(question: Question) -> String {
+    match question {
+        Question::Outcome => "Who wins?".into(),
+        Question::Wins { player, depth } => {
+            format!("Can the {player} player force a win{}?", within(depth))
+        }
+    }
+}
+
+/// The options that ask `question`.
+pub fn arguments(question: Question) -> String {
+    match question {
+        Question::Outcome => String::new(),
+        Question::Wins { player, depth: None } => format!("--player {player}"),
+        Question::Wins { player, depth: Some(depth) } => {
+            format!("--player {player} --depth {depth}")
+        }
+    }
+}
+
+/// `game` as a game file. Such a file asks no question, so a comment says how to ask it.
+pub fn game_file(game: &Game, asked: Option<Question>) -> String {
+    let comment = asked.map(|asked| format!("# {} {}", question(asked), arguments(asked)));
+    let comment = comment.map(|comment| format!("{}\n", comment.trim_end())).unwrap_or_default();
+    comment + &gamecert::input::to_toml(game)
+}
+
 /// The claim in words. A win that cannot be forced is never worded as a loss.
 pub fn result(claim: Claim) -> String {
     match claim {
@@ -70,16 +102,13 @@ pub fn result(claim: Claim) -> String {
         },
         Claim::Wins { player, depth, wins } => {
             let can = if wins { "can" } else { "cannot" };
-            let within = depth.map(|depth| format!(" within {}", count(depth, "move")));
+
             let left_open = match (wins, depth) {
                 (true, _) => "",
                 (false, Some(_)) => " This leaves open who wins a longer play.",
                 (false, None) => " This leaves open whether the other player can.",
             };
-            format!(
-                "The {player} player {can} force a win{}.{left_open}",
-                within.unwrap_or_default()
-            )
+            format!("The {player} player {can} force a win{}.{left_open}", within(depth))
         }
     }
 }
@@ -89,7 +118,7 @@ pub fn add_to(report: &mut Report, certified: &Certified) {
     let (game, claim, size) = (certified.game(), certified.claim(), certified.size());
     report.add("Result", result(claim));
     if let Some(cell) = certified.first_move() {
-        let mover: Player = game.rules().turns.mover(Phase(0));
+        let mover = game.rules().turns.mover(Phase(0));
         let effect = match claim {
             Claim::Outcome(Outcome::Draw) => "holds the draw".into(),
             Claim::Wins { wins: false, .. } => format!("holds the {} player off", mover.other()),

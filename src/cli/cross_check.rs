@@ -6,7 +6,9 @@ use anyhow::Context;
 use gamecert::backend::outside::OutsideSolver;
 use gamecert::cross_check::{self, Case, Entry, Panel, Verdict};
 use gamecert::game::{Game, Question};
-use gamecert::{Engine, input, random};
+use gamecert::limits::Budget;
+use gamecert::{Engine, random};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::args::{GameOptions, LimitArgs, QuestionArgs};
@@ -36,13 +38,15 @@ pub struct CrossCheck {
     #[arg(long, value_name = "COMMAND")]
     sat_solver: Vec<OutsideSolver>,
     /// Instead of one game, compare this many random games, each with a random question
-    #[arg(long, value_name = "COUNT", conflicts_with = "game", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "COUNT", conflicts_with = "game")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     random: Option<u64>,
     /// The seed of the first random game; the others take the next numbers
     #[arg(long, default_value_t = 0, conflicts_with = "game")]
     seed: u64,
     /// The most cells in a random game
-    #[arg(long, value_name = "N", default_value_t = 7, conflicts_with = "game", value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 7, conflicts_with = "game")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..))]
     max_cells: u8,
     /// Where to save a game that shows a disagreement [default: a new file disagreement-N.toml]
     #[arg(short, long, value_name = "FILE")]
@@ -101,11 +105,7 @@ impl CrossCheck {
     }
 
     /// Stops at the first game on which the solvers disagree.
-    fn random_games(
-        &self,
-        panel: &Panel,
-        budget: &gamecert::limits::Budget,
-    ) -> anyhow::Result<Findings> {
+    fn random_games(&self, panel: &Panel, budget: &Budget) -> anyhow::Result<Findings> {
         let (games, asked) = (self.random.unwrap_or_default(), self.question.or(None)?);
         let (mut agreed, mut limited) = (0_u64, 0_u64);
         for seed in (0..games).map(|index| self.seed.wrapping_add(index)) {
@@ -127,13 +127,16 @@ impl CrossCheck {
         }
         let mut report = Report::default();
         report.add("Games", format!("{} from seed {}", count(games, "random game"), self.seed));
-        report.add("Compared", format!("{agreed}; on {limited}, some solver reached a limit"));
+        report.add("Compared", format!("{} with two or more answers", count(agreed, "game")));
+        report
+            .add("Limits", format!("{} on which some solver reached one", count(limited, "game")));
         let facts = json!({ "games": games, "compared": agreed, "limited": limited });
         Ok(Findings { report, facts, agree: (agreed > 0).then_some(true) })
     }
 
     fn findings(&self, panel: &Panel, case: Case, entries: &[Entry]) -> Findings {
         let (mut report, agree) = (answer::about(&case.game), cross_check::agree(entries));
+        report.add("Question", answer::question(case.question));
         let mut answers = vec![];
         for Entry { name, verdict, time } in entries {
             let (text, mut fields) = match verdict {
@@ -152,11 +155,11 @@ impl CrossCheck {
             );
             answers.push(fields);
         }
-        let first_answer = entries.iter().find_map(|entry| match entry.verdict {
+        let mut certified = entries.iter().filter_map(|entry| match entry.verdict {
             Verdict::Certified(claim) => Some(answer::claim_json(claim)),
             _ => None,
         });
-        let mut facts = first_answer.unwrap_or_else(|| json!({}));
+        let mut facts = certified.all_equal_value().unwrap_or_else(|_| json!({}));
         facts["answers"] = answers.into();
         if agree == Some(false) {
             let smallest = panel.shrink(case, entries);
@@ -177,24 +180,15 @@ impl CrossCheck {
         let mut names = (1..).map(|number| PathBuf::from(format!("disagreement-{number}.toml")));
         let path =
             self.output.clone().or_else(|| names.find(|path| !path.exists())).unwrap_or_default();
-        let arguments = match question {
-            Question::Wins { player, depth: Some(depth) } => {
-                format!("--player {player} --depth {depth}")
-            }
-            Question::Wins { player, depth: None } => format!("--player {player}"),
-            Question::Outcome => String::new(),
-        };
-        let asked = if arguments.is_empty() { "who wins" } else { &arguments };
-        output::save(
-            &path,
-            &format!(
-                "# Solvers disagree on this game. The question: {asked}\n{}",
-                input::to_toml(game)
-            ),
-        )?;
-        let cells = count(game.cell_count(), "cell");
-        report.add("Saved", format!("{}, with {cells}. The question: {asked}", path.display()));
-        facts["saved"] = json!({ "file": path.display().to_string(), "cells": game.cell_count(), "arguments": arguments });
+        let file = answer::game_file(game, Some(*question));
+        output::save(&path, &format!("# Solvers disagree on this game and question.\n{file}"))?;
+        let (file, cells) = (path.display().to_string(), game.cell_count());
+        let arguments = answer::arguments(*question);
+        report.add_rows(
+            "Saved",
+            [format!("{file} {arguments}"), format!("shows it on {}", count(cells, "cell"))],
+        );
+        facts["saved"] = json!({ "file": file, "cells": cells, "arguments": arguments });
         Ok(())
     }
 }

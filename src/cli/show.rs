@@ -1,7 +1,7 @@
 //! `gamecert show`: describes a game, or lists the catalogue.
 
-use gamecert::game::{Condition, Game};
-use gamecert::input::{self, catalogue};
+use gamecert::game::{Condition, Game, Question};
+use gamecert::input::catalogue;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ impl Show {
         let loaded = self.options.load(source)?;
         let game = &loaded.game;
         if self.toml {
-            output::print(input::to_toml(game).trim_end())?;
+            output::print(answer::game_file(game, loaded.question).trim_end())?;
             return Ok(Exit::Success);
         }
         let (lines, has_rule) = lines(game);
@@ -55,13 +55,9 @@ impl Show {
             "has_rule": has_rule,
         });
         let mut report = answer::about(game);
-        if let Some(gamecert::game::Question::Wins { player, depth: Some(depth) }) = loaded.question
-        {
-            (facts["player"], facts["depth"]) = (json!(player), depth.into());
-            report.add(
-                "Question",
-                format!("Can the {player} player force a win within {}?", count(depth, "move")),
-            );
+        if let Some(question @ Question::Wins { player, depth }) = loaded.question {
+            (facts["player"], facts["depth"]) = (json!(player), json!(depth));
+            report.add("Question", answer::question(question));
         }
         let size = match (count(lines, "line"), has_rule) {
             (listed, false) => listed,

@@ -101,6 +101,7 @@ impl Solve {
             return self.print_json(answer::unknown_json(question, limit), seconds);
         }
         let mut report = answer::about(game);
+        report.add("Question", answer::question(question));
         output::print(
             report
                 .add("Result", format!("Unknown: {limit}."))

@@ -143,6 +143,7 @@ fn check_compares_the_game_and_the_question() {
     folder.write("long.pg", pg("1 2 3") + " 3");
     assert_eq!(folder.run("solve short.pg --certificate c --json").exits(0).json()["wins"], false);
     folder.run("check c --game short.pg").exits(0);
+    folder.run("show short.pg --toml").says("within 2 moves? --player first --depth 2 cells =");
     folder.run("check c --game long.pg").exits(1).says("it answers another question");
 }
 

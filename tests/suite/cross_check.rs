@@ -87,7 +87,7 @@ fn outside_solvers_agree_on_random_games() {
         let run = Folder::new().run(
             "cross-check --random 30 --seed 7000 --max-cells 6 --solver depqbf --solver cadical",
         );
-        run.exits(0).says("Compared 30; on 0,");
+        run.exits(0).says("Compared 30 games").says("Limits 0 games");
     }
 }
 

@@ -162,7 +162,10 @@ impl<'n> Reader<'n> {
                 Ok(count_held(at_least(count)?, (0..count).map(Cell::new)))
             }
             ["connects", "neighbours"] => self.network(&table),
-            _ => Err(value.fault("a condition has one of these keys: any; all; not; at_least, with of; connects, with neighbours")),
+            _ => Err(value.fault(
+                "a condition has one of these keys: any; all; not; at_least, with of; connects, \
+                 with neighbours",
+            )),
         }
     }
 

@@ -14,7 +14,7 @@ use super::goal::{self, GOALS, Goal, OUTCOMES, PLAYERS, keyword};
 use super::names::Names;
 use super::{cycles, play};
 use crate::game::{
-    Claims, Condition, Game, PerPlayer, Permutation, Phase, Player, Rules, TurnOrder,
+    Cell, Claims, Condition, Game, PerPlayer, Permutation, Phase, Player, Rules, TurnOrder,
 };
 use conditions::Reader;
 use values::{Table, Value};
@@ -153,11 +153,7 @@ fn player_table<'t>(table: Value<'t>, player: Player) -> Result<Table<'t>> {
     table.table(&CONDITION_KEYS)
 }
 
-fn start_position(
-    start: Value,
-    claims: Claims,
-    names: &Names,
-) -> Result<PerPlayer<Vec<crate::game::Cell>>> {
+fn start_position(start: Value, claims: Claims, names: &Names) -> Result<PerPlayer<Vec<Cell>>> {
     if start.entries().is_none() {
         return match claims {
             Claims::Shared => Ok(PerPlayer([start.cells(names)?, vec![]])),
@@ -211,7 +207,10 @@ fn turns(file: &Table, rules: &Rules) -> Result<TurnOrder> {
     if reachable || rules.claims == Claims::Shared {
         Ok(order.after(played))
     } else {
-        Err(start.fault("no play reaches these numbers of cells, so say who moves next: starts = \"first\" or \"second\""))
+        Err(start.fault(
+            "no play reaches these numbers of cells, so say who moves next: starts = \"first\" or \
+             \"second\"",
+        ))
     }
 }
 
