@@ -13,7 +13,7 @@
 //! assert_eq!(solution.certified.claim(), Claim::Outcome(Outcome::First));
 //!
 //! // A referee needs only the bytes of the certificate.
-//! let checked = certificate::check(solution.certificate.as_bytes(), &CheckOptions::default())?;
+//! let checked = certificate::check(solution.certificate.reader(), &CheckOptions::default())?;
 //! assert_eq!(checked.claim(), Claim::Outcome(Outcome::First));
 //! assert_eq!(gamecert::input::difference(checked.game(), &game), None);
 //! # }
@@ -29,6 +29,7 @@ pub mod input;
 pub mod limits;
 pub mod random;
 pub mod replay;
+mod spool;
 
 #[cfg(feature = "solve")]
 pub mod backend;
@@ -46,6 +47,8 @@ pub mod engine;
 pub mod export;
 #[cfg(feature = "solve")]
 pub mod find;
+#[cfg(feature = "solve")]
+pub mod split;
 #[cfg(feature = "solve")]
 pub mod strategy;
 #[cfg(feature = "solve")]

@@ -1,8 +1,10 @@
 //! Checks a whole certificate: that its strategies hold, and that they add up to its claim.
 
+use std::borrow::Cow;
 use std::io::BufRead;
+use std::ops::Range;
 
-use super::{Aim, CheckError, Flaw, NodeId, Place, Plan, Reader, Record, Referee, Tactic, View};
+use super::{Aim, CheckError, Flaw, NodeId, Place, Plan, Reader, Record, Referee, Tactic};
 use crate::game::{Cell, Claim, Game, Outcome, Phase, Player, Simulator};
 
 /// Nodes are read and checked this many at a time, so that only their states stay in memory.
@@ -36,12 +38,23 @@ pub struct Size {
     pub bytes: u64,
 }
 
+/// One strategy of an accepted certificate.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// What it does.
+    pub plan: Plan,
+    /// The game that it was checked in, if its part or its view makes that another.
+    pub game: Option<Game>,
+    /// Where its records are in the file.
+    pub records: Range<u64>,
+}
+
 /// A claim that the checker accepted. Only [`check`] can make one.
 #[derive(Clone, Debug)]
 pub struct Certified {
     game: Game,
-    /// The game that each strategy was checked in, where that is another.
-    views: Vec<Option<Game>>,
+    strategies: Vec<Checked>,
     claim: Claim,
     first_move: Option<Cell>,
     size: Size,
@@ -53,9 +66,9 @@ impl Certified {
         &self.game
     }
 
-    /// The game that each strategy, in order, was checked in.
-    pub fn viewed_games(&self) -> impl Iterator<Item = &Game> {
-        self.views.iter().map(|view| view.as_ref().unwrap_or(&self.game))
+    /// The strategies, in order.
+    pub fn strategies(&self) -> &[Checked] {
+        &self.strategies
     }
 
     /// What was proved.
@@ -80,32 +93,48 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
     let mut game = Game::new(header.rules)
         .map_err(|error| CheckError::Malformed(format!("its game is not valid: {error}")))?;
     game.labels = header.labels;
-    if header.strategies.len() > 2 || !supports(&header.strategies, header.claim, &game) {
+    let whole = Vec::from_iter(header.strategies.iter().filter(|plan| plan.part.is_none()));
+    if whole.len() > 2 || !supports(&whole, header.claim, &game) {
         return Err(CheckError::Unsupported);
     }
-    let (mut size, mut first_move, mut views) = (Size::default(), None, vec![]);
+    let (mut size, mut first_move, mut strategies) = (Size::default(), None, vec![]);
     for plan in &header.strategies {
-        let place = Place { prover: plan.prover, node: None, reply_to: None };
-        let viewed =
-            plan.viewed(&game).ok_or(CheckError::Flawed { place, flaw: Flaw::RuleDoesNotApply })?;
+        let begins = reader.bytes_read();
+        let own = game_of(plan, &game).ok_or_else(|| misapplied(plan))?;
         let root = crate::with_width!(game.cell_count(), W => {
-            check_strategy(&Simulator::<W>::new(&viewed), plan, &mut reader, options, &mut size)?
+            check_strategy(&Simulator::<W>::new(&own), plan, &strategies, &mut reader, options, &mut size)?
         });
-        views.push((plan.view != View::Whole).then(|| viewed.into_owned()));
+        let own = matches!(own, Cow::Owned(_)).then(|| own.into_owned());
+        strategies.push(Checked {
+            plan: plan.clone(),
+            game: own,
+            records: begins..reader.bytes_read(),
+        });
         // A strategy that the claim does not need says nothing about how to begin.
-        let needed = header.strategies.len() == 1 || header.claim == Claim::Outcome(Outcome::Draw);
-        let moves_first = game.rules().turns.mover(Phase(0)) == plan.prover;
+        let needed = whole.len() == 1 || header.claim == Claim::Outcome(Outcome::Draw);
+        let moves_first = plan.part.is_none() && game.rules().turns.mover(Phase(0)) == plan.prover;
         let played = game.start_outcome().is_none() && plan.depth != Some(0);
         if let (Tactic::Follow(link), true) = (root, needed && moves_first && played) {
             first_move = link.moves.first().copied();
         }
     }
     size.bytes = reader.finish()?;
-    Ok(Certified { game, views, claim: header.claim, first_move, size })
+    Ok(Certified { game, strategies, claim: header.claim, first_move, size })
+}
+
+/// The game in which the strategy for `plan` is checked.
+fn game_of<'g>(plan: &Plan, whole: &'g Game) -> Option<Cow<'g, Game>> {
+    let Some(part) = &plan.part else { return plan.viewed(whole) };
+    plan.viewed(&part.game(whole)?).map(|game| Cow::Owned(game.into_owned()))
+}
+
+fn misapplied(plan: &Plan) -> CheckError {
+    let place = Place { prover: plan.prover, node: None, reply_to: None };
+    CheckError::Flawed { place, flaw: Flaw::RuleDoesNotApply }
 }
 
 /// Whether `claim` follows if every plan is carried out.
-fn supports(plans: &[Plan], claim: Claim, game: &Game) -> bool {
+fn supports(plans: &[&Plan], claim: Claim, game: &Game) -> bool {
     let moves = |depth: Option<usize>| depth.unwrap_or(usize::MAX).min(game.free_count());
     let of = |prover| plans.iter().filter(move |plan| plan.prover == prover);
     let wins =
@@ -126,16 +155,23 @@ fn supports(plans: &[Plan], claim: Claim, game: &Game) -> bool {
 fn check_strategy<const W: usize>(
     sim: &Simulator<W>,
     plan: &Plan,
+    earlier: &[Checked],
     reader: &mut Reader<Box<dyn BufRead + '_>>,
     options: &CheckOptions,
     size: &mut Size,
 ) -> Result<Tactic, CheckError> {
     let mut referee = Referee::new(sim, plan.clone())?;
+    let earlier = if plan.part.is_none() { earlier } else { &[] };
+    for part in earlier.iter().filter(|earlier| earlier.plan.is_part_of(plan)) {
+        referee.add_node(plan.node_of(part, sim).ok_or_else(|| misapplied(plan))?);
+    }
     let mut batch = vec![];
     loop {
         let mut root = None;
         match reader.record(sim)? {
-            Record::Symmetry(_) if (options.should_stop)() => return Err(CheckError::Stopped),
+            Record::Symmetry(_) | Record::Root(_) if (options.should_stop)() => {
+                return Err(CheckError::Stopped);
+            }
             Record::Symmetry(permutation) => referee.add_symmetry(permutation)?,
             Record::Node(state, tactic) => batch.push((referee.add_node(state), tactic)),
             Record::Root(tactic) => root = Some(Tactic::decode(&tactic, sim.game.cell_count())?),

@@ -5,6 +5,7 @@
 mod check;
 mod error;
 mod node;
+mod part;
 mod read;
 mod referee;
 pub mod rules;
@@ -12,12 +13,13 @@ mod state;
 mod view;
 mod write;
 
-pub use check::{Certified, CheckOptions, Size, check};
+pub use check::{Certified, CheckOptions, Checked, Size, check};
 pub use error::{CheckError, Flaw, Place};
 pub use node::{
     Action, Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, Step, StepId, SymmetryId, Tactic,
     Then, Word,
 };
+pub use part::Part;
 pub use read::{Reader, Record};
 pub use referee::Referee;
 pub use state::State;

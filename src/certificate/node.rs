@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::View;
+use super::{Part, View};
 use crate::game::{Cell, Claim, Labels, Outcome, Player, Rules};
 
 /// The version of the format that is written.
@@ -76,13 +76,16 @@ pub struct Plan {
     /// The game in which the strategy is checked.
     #[serde(default)]
     pub view: View,
+    /// Where the strategy begins, if that is not the start position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<Part>,
 }
 
 impl Plan {
     /// The plan of whoever is right about "`attacker` can force a win within `depth`".
     pub fn answering(attacker: Player, depth: Option<usize>, wins: bool) -> Self {
         let (prover, aim) = if wins { (attacker, Aim::Win) } else { (attacker.other(), Aim::Hold) };
-        Self { prover, aim, depth, twins: vec![], view: View::Whole }
+        Self { prover, aim, depth, twins: vec![], view: View::Whole, part: None }
     }
 
     /// Whether a play that ends in `outcome`, within the depth, meets the aim.

@@ -93,6 +93,11 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
+    /// How far into the certificate this has read.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
     /// Makes sure that nothing follows, and gives the size of the whole certificate.
     pub fn finish(mut self) -> Result<u64> {
         require(self.source.fill_buf()?.is_empty(), "more bytes follow its last strategy")?;

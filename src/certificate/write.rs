@@ -1,19 +1,20 @@
 //! Writes certificates. Nothing here is trusted: the checker reads only the bytes.
 
-use std::io;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::node::{MAGIC, tag};
 use super::{
-    Action, Certified, CheckError, CheckOptions, FORMAT_VERSION, Header, Link, NodeId, Plan, State,
-    Step, SymmetryId, Tactic, Then,
+    Action, Certified, CheckError, CheckOptions, Checked, FORMAT_VERSION, Header, Link, NodeId,
+    Plan, State, Step, SymmetryId, Tactic, Then,
 };
 use crate::game::{Cell, CellSet, Claim, Claims, Game, Permutation};
+use crate::spool::{Bytes, Spool};
 
 /// Collects the records of one strategy, each after all that it refers to.
 #[derive(Debug)]
 pub struct StrategyWriter {
-    bytes: Vec<u8>,
+    records: Spool,
     payload: Vec<u8>,
     set_bytes: usize,
     holders: usize,
@@ -25,13 +26,18 @@ impl StrategyWriter {
     /// An empty strategy for `game`.
     pub fn new(game: &Game) -> Self {
         Self {
-            bytes: vec![],
+            records: Spool::default(),
             payload: vec![],
             set_bytes: game.cell_count().div_ceil(8),
             holders: if game.rules().claims == Claims::Shared { 1 } else { 2 },
             nodes: 0,
             symmetries: 0,
         }
+    }
+
+    /// An empty strategy whose first nodes are this many parts, which come before it in the certificate.
+    pub fn after_parts(game: &Game, parts: usize) -> Self {
+        Self { nodes: parts as u32, ..Self::new(game) }
     }
 
     /// Adds a symmetry for later links to use.
@@ -61,13 +67,17 @@ impl StrategyWriter {
     pub fn finish(mut self, plan: Plan, root: &Tactic) -> Strategy {
         self.tactic(root);
         self.end_record(tag::ROOT);
-        Strategy { plan, records: self.bytes }
+        Strategy { plan, records: self.records.finish() }
     }
 
     fn end_record(&mut self, tag: usize) {
-        push_number(&mut self.bytes, tag);
-        push_number(&mut self.bytes, self.payload.len());
-        self.bytes.append(&mut self.payload);
+        // The two numbers that come first are known last.
+        let length = self.payload.len();
+        self.number(tag);
+        self.number(length);
+        self.records.push(&self.payload[length..]);
+        self.records.push(&self.payload[..length]);
+        self.payload.clear();
     }
 
     fn number(&mut self, number: usize) {
@@ -172,12 +182,25 @@ pub(crate) fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
 pub struct Strategy {
     /// What it sets out to do.
     pub plan: Plan,
-    records: Vec<u8>,
+    records: Bytes,
 }
 
-/// The bytes of a certificate file, which may or may not be valid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Certificate(Vec<u8>);
+impl Strategy {
+    /// The strategies of the certificate at `path`, which gave `certified`. They stay in that file.
+    pub fn in_file(path: &Path, certified: &Certified) -> Vec<Self> {
+        let records = |checked: &Checked| Bytes::of_file(path.into(), checked.records.clone());
+        certified
+            .strategies()
+            .iter()
+            .map(|s| Self { plan: s.plan.clone(), records: records(s) })
+            .collect()
+    }
+}
+
+/// The bytes of a certificate file, which may or may not be valid. A large one is kept in a
+/// temporary file.
+#[derive(Clone, Debug)]
+pub struct Certificate(Bytes);
 
 impl Certificate {
     /// Puts a game, a claim and the strategies for it together.
@@ -193,29 +216,37 @@ impl Certificate {
             rules: game.rules().clone(),
         };
         let header = serde_json::to_string(&header).expect("a header has no map and no float");
-        let mut bytes = format!("{MAGIC}{FORMAT_VERSION}\n{header}\n").into_bytes();
-        strategies.into_iter().for_each(|strategy| bytes.extend_from_slice(&strategy.records));
+        let mut bytes = Bytes::from(format!("{MAGIC}{FORMAT_VERSION}\n{header}\n").into_bytes());
+        strategies.into_iter().for_each(|strategy| bytes.append(&strategy.records));
         Self(bytes)
     }
 
-    /// The contents of the file.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
+    /// The contents of the file, as a stream.
+    pub fn reader(&self) -> impl BufRead + '_ {
+        BufReader::with_capacity(1 << 16, self.0.reader())
+    }
+
+    /// The contents of the file, in memory.
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![];
+        self.reader().read_to_end(&mut bytes).map(|_| bytes)
     }
 
     /// Runs the checker.
     pub fn check(&self, options: &CheckOptions) -> Result<Certified, CheckError> {
-        super::check(self.as_bytes(), options)
+        super::check(self.reader(), options)
     }
 
     /// Writes the file atomically: `path` ends up either whole or as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        crate::files::write_atomically(path.as_ref(), |file| file.write_all(&self.0))
+        crate::files::write_atomically(path.as_ref(), |file| {
+            io::copy(&mut self.reader(), file).map(drop)
+        })
     }
 }
 
 impl From<Vec<u8>> for Certificate {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+        Self(bytes.into())
     }
 }

@@ -109,7 +109,8 @@ impl LimitArgs {
     }
 }
 
-fn seconds(word: &str) -> Result<Duration, &'static str> {
+/// Reads a time.
+pub fn seconds(word: &str) -> Result<Duration, &'static str> {
     let time = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("a time is a number of seconds, such as 60 or 0.5")
 }

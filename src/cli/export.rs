@@ -74,7 +74,7 @@ impl Export {
         let bytes =
             std::fs::read(&self.certificate).with_context(|| format!("cannot read {name}"))?;
         let certificate = Certificate::from(bytes);
-        let certified = check::checked(certificate.as_bytes(), &self.certificate, &budget)?;
+        let certified = check::checked(certificate.reader(), &self.certificate, &budget)?;
         let mut books = Playbook::open(&certificate, &certified)?;
         books.retain(|book| self.player.is_none_or(|player| player == book.plan().prover));
         match &books[..] {

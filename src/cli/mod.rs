@@ -27,6 +27,8 @@ mod show;
 #[cfg(feature = "solve")]
 mod solve;
 #[cfg(feature = "solve")]
+mod split;
+#[cfg(feature = "solve")]
 mod suite;
 #[cfg(feature = "solve")]
 mod symmetry;
@@ -84,6 +86,9 @@ commands! {
     #[cfg(feature = "solve")] Decode(decode::Decode),
     #[cfg(feature = "solve")] Export(export::Export),
     #[cfg(feature = "solve")] Verify(verify::Verify),
+    #[cfg(feature = "solve")] Split(split::Split),
+    #[cfg(feature = "solve")] Job(split::Job),
+    #[cfg(feature = "solve")] Merge(split::Merge),
 }
 
 /// Runs the command that the process's arguments name.

@@ -41,15 +41,21 @@ pub fn ensure_writable(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<(
         // Opening a pipe just to try it would end its reader's input.
         return Ok(());
     }
-    if let (Ok(output), Ok(input)) = (path.canonicalize(), input.as_ref().canonicalize()) {
-        anyhow::ensure!(output != input, "will not write over the input {}", path.display());
-    }
+    ensure_distinct(path, input)?;
     let mut opened = false;
     let trial = gamecert::files::write_atomically(path, |_| {
         opened = true;
         Err(ErrorKind::Other.into())
     });
     if opened { Ok(()) } else { trial.with_context(|| cannot_write(path)) }
+}
+
+/// Fails if `path` is the file `input`.
+pub fn ensure_distinct(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<()> {
+    if let (Ok(output), Ok(input)) = (path.canonicalize(), input.as_ref().canonicalize()) {
+        anyhow::ensure!(output != input, "will not write over the input {}", path.display());
+    }
+    Ok(())
 }
 
 /// Writes `text` to `path` atomically.

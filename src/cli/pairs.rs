@@ -25,7 +25,7 @@ pub fn in_words(solution: &Solution) -> Option<String> {
 fn describe(solution: &Solution) -> Result<Vec<String>, CheckError> {
     let game = solution.certified.game();
     let sim = Simulator::new(game);
-    let (header, mut reader) = Reader::open(solution.certificate.as_bytes())?;
+    let (header, mut reader) = Reader::open(solution.certificate.reader())?;
     let mut strategies = vec![];
     for plan in &header.strategies {
         let (mut teller, mut leaves) = (Teller { sim: &sim, game, plan, symmetries: vec![] }, 0);

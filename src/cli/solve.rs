@@ -1,15 +1,18 @@
 //! `gamecert solve`: answers a question, with a checked certificate.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Context;
 use gamecert::backend::outside::OutsideSolver;
 use gamecert::game::{Game, Question};
-use gamecert::limits::Limit;
+use gamecert::limits::{Budget, Checkpoints, Limit};
 use gamecert::{Engine, Solution, SolveError, Solver};
 use serde_json::Value;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
-use super::args::{GameArgs, LimitArgs, QuestionArgs};
+use super::args::{self, GameArgs, LimitArgs, QuestionArgs};
 use super::{Exit, answer, output, pairs, progress};
 
 /// Say who wins a game, and check the certificate that proves it
@@ -24,6 +27,16 @@ pub struct Solve {
     game: GameArgs,
     #[command(flatten)]
     question: QuestionArgs,
+    /// Write the certificate to this file
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+/// How to solve, for each command that does.
+#[derive(Debug, clap::Args)]
+pub struct Solving {
     /// How to find the strategy
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     engine: Engine,
@@ -32,9 +45,12 @@ pub struct Solve {
     solver: Option<OutsideSolver>,
     #[command(flatten)]
     limits: LimitArgs,
-    /// Write the certificate to this file
-    #[arg(long, value_name = "FILE")]
-    certificate: Option<PathBuf>,
+    /// Save the progress of search in this folder [default: beside the certificate]
+    #[arg(long, value_name = "FOLDER")]
+    checkpoint: Option<PathBuf>,
+    /// The time between two checkpoints
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds, default_value = "60")]
+    checkpoint_every: Duration,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -42,30 +58,92 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> anyhow::Result<Exit> {
+        let solver = self.solving.solver(self.certificate.as_deref())?;
+        let loaded = self.game.load()?;
+        let question = self.question.question(&loaded)?;
+        if let Some(path) = &self.certificate {
+            output::ensure_writable(path, &self.game.game)?;
+        }
+        let printer =
+            Printer { name: &self.game.game, json: self.solving.json, budget: &solver.budget };
+        printer.solve(&solver, &loaded.game, question, self.certificate.as_deref())
+    }
+}
+
+impl Solving {
+    /// Starts the clock of a run that is to write `certificate`.
+    pub fn solver(&self, certificate: Option<&Path>) -> anyhow::Result<Solver> {
         let mut solver = Solver::new(self.engine, self.limits.budget());
         if let Some(outside) = &self.solver {
             solver = solver.with_outside(outside.clone())?;
         }
-        let loaded = self.game.load()?;
-        let (game, question) = (&loaded.game, self.question.question(&loaded)?);
-        if let Some(path) = &self.certificate {
-            output::ensure_writable(path, &self.game.game)?;
+        // Nothing belongs beside a device or a pipe.
+        let file = certificate.filter(|path| path.is_file() || !path.exists());
+        let folder =
+            self.checkpoint.clone().or(file.map(|path| path.with_added_extension("checkpoint")));
+        if let Some(folder) =
+            folder.filter(|_| matches!(solver.engine, Engine::Auto | Engine::Search))
+        {
+            solver.budget = solver
+                .budget
+                .with_checkpoints(Checkpoints { folder, every: self.checkpoint_every });
+            // The first signal lets search save its progress, and a second ends the run at once.
+            for signal in [SIGINT, SIGTERM] {
+                flag::register_conditional_default(signal, solver.budget.cancel_flag())?;
+                flag::register(signal, solver.budget.cancel_flag())?;
+            }
         }
-        let solved = progress::watch("solving", &solver.budget, || solver.solve(game, question));
-        let seconds = || solver.budget.elapsed().as_secs_f64();
-        let solution = match solved {
+        Ok(solver)
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+}
+
+/// Prints the answer about the game called `name`.
+pub struct Printer<'p> {
+    pub name: &'p str,
+    pub json: bool,
+    pub budget: &'p Budget,
+}
+
+impl Printer<'_> {
+    /// Solves, saves the certificate and prints the answer, or that there is none.
+    pub fn solve(
+        &self,
+        solver: &Solver,
+        game: &Game,
+        question: Question,
+        certificate: Option<&Path>,
+    ) -> anyhow::Result<Exit> {
+        let solution = match progress::watch("solving", self.budget, || {
+            solver.solve(game, question)
+        }) {
             Err(SolveError::Limit(limit)) => {
-                self.print_unknown(game, question, &limit, seconds())?;
+                self.print_unknown(game, question, &limit, self.budget.elapsed().as_secs_f64())?;
+                if let Some(kept) = self.budget.checkpoints().filter(|kept| kept.folder.exists()) {
+                    output::note(format!(
+                        "the same command goes on from {}",
+                        kept.folder.display()
+                    ));
+                }
                 return Err(limit.into());
             }
             solved => solved?,
         };
         let save =
             |path| solution.certificate.save(path).with_context(|| output::cannot_write(path));
-        let saved = self.certificate.as_deref().map_or(Ok(()), save);
+        let saved = certificate.map_or(Ok(()), save);
         // An answer that took long to find is printed even if the disk is full.
-        self.print(&solution, self.certificate.as_deref().filter(|_| saved.is_ok()), seconds())?;
-        saved.map(|()| Exit::Success)
+        self.print(
+            &solution,
+            certificate.filter(|_| saved.is_ok()),
+            self.budget.elapsed().as_secs_f64(),
+        )?;
+        saved?;
+        self.budget.checkpoints().inspect(|kept| kept.clear());
+        Ok(Exit::Success)
     }
 
     fn print(&self, solution: &Solution, saved: Option<&Path>, seconds: f64) -> anyhow::Result<()> {
@@ -110,7 +188,7 @@ impl Solve {
     }
 
     fn print_json(&self, mut answer: Value, seconds: f64) -> anyhow::Result<()> {
-        answer["game"] = self.game.game.as_str().into();
+        answer["game"] = self.name.into();
         answer["seconds"] = seconds.into();
         output::print(answer)
     }

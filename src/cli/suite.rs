@@ -139,8 +139,10 @@ impl Suite {
                         .map(|()| file)
                 };
             let mut entry = json!({ "game": name, "player": player, "depth": depth, "wins": wins, "certified": true });
-            entry["certificate"] =
-                save("cert", &|out| out.write_all(solution.certificate.as_bytes()))?.into();
+            entry["certificate"] = save("cert", &|out| {
+                std::io::copy(&mut solution.certificate.reader(), out).map(drop)
+            })?
+            .into();
             for format in self.format.iter().unique() {
                 match format {
                     Format::Qdimacs => {

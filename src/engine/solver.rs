@@ -111,11 +111,7 @@ impl Solver {
         engine: Engine,
     ) -> Result<Solution, SolveError> {
         let certificate = Certificate::new(game, claim, strategies.iter().copied());
-        log::info!(
-            "checking {} bytes at {:.3?}",
-            certificate.as_bytes().len(),
-            self.budget.elapsed()
-        );
+        log::info!("checking from {:.3?}", self.budget.elapsed());
         let should_stop = &|| self.budget.check().is_err();
         match certificate
             .check(&CheckOptions { threads: self.budget.limits().threads, should_stop })
@@ -126,6 +122,7 @@ impl Solver {
                 let memory = Limit::Memory(self.budget.limits().memory);
                 Err(self.budget.check().err().unwrap_or(memory).into())
             }
+            Err(CheckError::Io(error)) => Err(Limit::Size(error.to_string()).into()),
             Err(error) => Err(SolveError::Rejected(error)),
         }
     }

@@ -6,12 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::SolveError;
 use crate::certificate::{
-    Aim, Link, NodeId, Plan, Referee, State, StrategyWriter, SymmetryId, Tactic, Then, Word,
+    Aim, Link, NodeId, Part, Plan, Referee, State, StrategyWriter, SymmetryId, Tactic, Then, Word,
 };
-use crate::game::{
-    Cell, CellSet, Condition, Game, PerPlayer, Permutation, Phase, Player, Position, Rules,
-    Simulator,
-};
+use crate::game::{Cell, CellSet, Condition, Game, Permutation, Player, Position, Simulator};
 use crate::limits::Budget;
 use crate::symmetry::{Group, Letters, Relabeller, SymmetryTable};
 
@@ -38,21 +35,6 @@ pub(crate) enum Stuck {
 
 /// A part of a strategy, and its zone: the free cells that the prover may take in it.
 type Found<T, const W: usize> = Result<Option<(T, CellSet<W>)>, Stuck>;
-
-/// The game that starts at `position`, unless that game would be over already.
-pub(crate) fn rest_of<const W: usize>(
-    game: &Game,
-    position: &Position<W>,
-    phase: Phase,
-) -> Option<Game> {
-    let rules = Rules {
-        start: PerPlayer::from_fn(|holder| position.held[holder].iter().collect()),
-        turns: game.rules().turns.after(phase.0.into()),
-        first_moves: None,
-        ..game.rules().clone()
-    };
-    Game::new(rules).ok().filter(|rest| rest.start_outcome().is_none())
-}
 
 /// Adds nodes to one strategy, whose plan declares no twins.
 pub(crate) struct Unfolder<'u, const W: usize> {
@@ -166,7 +148,8 @@ impl<'u, const W: usize> Unfolder<'u, W> {
         let last_move = state.free.iter().filter(|_| self.is_provers_turn(&state)).find(ends_well);
         // A shared line that counts for one player only can make a position that starts no game.
         // There the moves are simply tried.
-        let rest = last_move.is_none().then(|| rest_of(sim.game, &position, state.phase)).flatten();
+        let rest =
+            last_move.is_none().then(|| Part::at(&position, state.phase).game(sim.game)).flatten();
         let opinion = rest.map(|rest| (self.oracle)(&rest, state.moves_left.into())).transpose()?;
         if opinion.is_some_and(|opinion| opinion.wins != (self.plan.aim == Aim::Win)) {
             return Ok(None);

@@ -34,7 +34,8 @@ impl Outcome {
 }
 
 /// A question about a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Question {
     /// Who wins?
     Outcome,
@@ -63,4 +64,14 @@ pub enum Claim {
         /// later.
         wins: bool,
     },
+}
+
+impl Claim {
+    /// The question that this answers.
+    pub fn question(self) -> Question {
+        match self {
+            Self::Outcome(_) => Question::Outcome,
+            Self::Wins { player, depth, .. } => Question::Wins { player, depth },
+        }
+    }
 }

@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use super::leaves::Leaf;
-use super::{Playbook, WIDE};
+use super::{Playbook, Replay, WIDE};
 use crate::certificate::rules::{Overlaps, Residual};
 use crate::certificate::{Link, NodeId, State, Tactic, Then, View, Word};
 use crate::game::{Cell, Permutation, Player, Position};
@@ -19,7 +19,7 @@ pub(super) struct Imagined<'p> {
     renaming: Permutation,
     /// Always one position. It is marked as not exact where the certificate knows only a cube.
     state: State<WIDE>,
-    stage: Stage,
+    stage: Stage<'p>,
     /// Whether the two games are known to agree only in their residuals.
     by_residual: bool,
     /// The opponent made a spare move that the imagined game has not seen; the prover cancels it.
@@ -32,7 +32,7 @@ pub(super) struct Imagined<'p> {
 
 /// Where the certificate has got to.
 #[derive(Clone, Debug)]
-enum Stage {
+enum Stage<'p> {
     /// Within a link, of which only the moves still to be made are left.
     Link(Link),
     /// At a node or the root, waiting for an opposing move.
@@ -41,6 +41,8 @@ enum Stage {
         at_root: bool,
     },
     Leaf(Leaf),
+    /// Within a part, whose real game is this imagined one.
+    Part(Box<Replay<'p>>),
     /// The imagined game has ended well, so the real one will, whatever the prover does.
     Over,
 }
@@ -76,6 +78,7 @@ impl<'p> Imagined<'p> {
             let cell = match &mut self.stage {
                 Stage::Link(link) => link.moves.remove(0),
                 Stage::Leaf(leaf) => leaf.choose(&self.state)?,
+                Stage::Part(part) => part.prover_move()?,
                 Stage::Replies { .. } | Stage::Over => return None,
             };
             let (wish, is_spare) = (self.renaming.inverse().image(cell), self.is_spare(cell));
@@ -114,6 +117,8 @@ impl<'p> Imagined<'p> {
     fn answer(&mut self, mut cell: Cell) {
         match &mut self.stage {
             Stage::Leaf(leaf) => leaf.see(cell),
+            // Once the part has ended, it takes no more moves and has none to give.
+            Stage::Part(part) => part.opposing_move(cell).unwrap_or_default(),
             Stage::Replies { tactic, at_root } => {
                 let tactic = tactic.clone();
                 if self.state.exact && !*at_root {
@@ -181,12 +186,22 @@ impl<'p> Imagined<'p> {
         if self.state.exact {
             self.rename(&self.sorting());
         }
-        let node = book.node(id);
-        let position = node.position.unwrap_or(self.position());
-        let state = State::of(&book.sim, &position, self.state.phase, node.moves_left.into());
-        self.state = State { exact: node.position.is_some(), ..state };
+        if let Some(part) = book.parts.get(id.0 as usize) {
+            self.imagine(Some(part.sim.start()), part.plan().depth.unwrap_or(usize::MAX));
+            self.stage = Stage::Part(Box::new(Replay::new(part)));
+        } else {
+            let node = book.node(id);
+            self.imagine(node.position, node.moves_left.into());
+            self.begin(node.tactic, false);
+        }
+    }
+
+    /// Goes over to a node's position. A cube has none, and leaves the position as it is.
+    fn imagine(&mut self, position: Option<Position<WIDE>>, moves_left: usize) {
+        let (book, phase) = (self.book, self.state.phase);
+        let state = State::of(&book.sim, &position.unwrap_or(self.position()), phase, moves_left);
+        self.state = State { exact: position.is_some(), ..state };
         self.by_residual |= book.spare_moves.is_some() && self.state.exact && state.is_unbounded();
-        self.begin(node.tactic, false);
     }
 
     fn begin(&mut self, tactic: Tactic, at_root: bool) {

@@ -1,9 +1,12 @@
 //! A checked strategy, held in memory so that any node can be looked up.
 
+use std::io::BufRead;
+use std::sync::Arc;
+
 use super::{Replay, WIDE};
 use crate::certificate::rules::{SpareMoves, Twins};
 use crate::certificate::{
-    Certificate, Certified, CheckError, NodeId, Plan, Reader, Record, State, Tactic,
+    Certificate, Certified, CheckError, Checked, NodeId, Plan, Reader, Record, State, Tactic,
 };
 use crate::game::{Game, PerPlayer, Permutation, Position, Simulator, WideSet};
 
@@ -17,6 +20,8 @@ pub struct Playbook<'g> {
     pub(super) spare_moves: Option<SpareMoves<WIDE>>,
     pub(super) symmetries: Vec<Permutation>,
     pub(super) root: Tactic,
+    /// The strategies that stand for its first nodes.
+    pub(super) parts: Vec<Arc<Self>>,
     plan: Plan,
     nodes: Vec<StoredNode>,
 }
@@ -39,21 +44,34 @@ pub(super) struct Node {
 }
 
 impl<'g> Playbook<'g> {
-    /// The strategies of `certificate`, in order. `certified` must be what checking it gave.
+    /// The strategies of `certificate` for the whole game, in order. `certified` must be what checking it gave.
     pub fn open(
         certificate: &Certificate,
         certified: &'g Certified,
     ) -> Result<Vec<Self>, CheckError> {
-        let (header, mut reader) = Reader::open(certificate.as_bytes())?;
-        let read = |(plan, viewed)| Self::read(certified.game(), viewed, plan, &mut reader);
-        header.strategies.into_iter().zip(certified.viewed_games()).map(read).collect()
+        let (_, mut reader) = Reader::open(certificate.reader())?;
+        let (mut wholes, mut parts) = (vec![], vec![]);
+        for Checked { plan, game, .. } in certified.strategies() {
+            let game = game.as_ref().unwrap_or(certified.game());
+            if plan.part.is_some() {
+                parts.push(Arc::new(Self::read(game, game, plan.clone(), &mut reader)?));
+            } else {
+                let parts =
+                    parts.iter().filter(|part| part.plan.is_part_of(plan)).cloned().collect();
+                wholes.push(Self {
+                    parts,
+                    ..Self::read(certified.game(), game, plan.clone(), &mut reader)?
+                });
+            }
+        }
+        Ok(wholes)
     }
 
     fn read(
         real: &'g Game,
         game: &'g Game,
         plan: Plan,
-        reader: &mut Reader<&[u8]>,
+        reader: &mut Reader<impl BufRead>,
     ) -> Result<Self, CheckError> {
         let (sim, mut symmetries, mut nodes) = (Simulator::new(game), vec![], vec![]);
         let words = game.cell_count().div_ceil(64);
@@ -77,6 +95,7 @@ impl<'g> Playbook<'g> {
             spare_moves,
             symmetries,
             root,
+            parts: vec![],
             plan,
             nodes,
         })
@@ -98,7 +117,7 @@ impl<'g> Playbook<'g> {
     }
 
     pub(super) fn node(&self, id: NodeId) -> Node {
-        let StoredNode { held, tactic, moves_left } = &self.nodes[id.0 as usize];
+        let StoredNode { held, tactic, moves_left } = &self.nodes[id.0 as usize - self.parts.len()];
         let words = held.len() / 2;
         let held = PerPlayer::from_fn(|holder| {
             let mut set = WideSet::EMPTY;

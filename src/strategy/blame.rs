@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{Blame, Failure, Refutation};
+use crate::certificate::Part;
 use crate::certificate::{Aim, Plan};
-use crate::engine::unfold::{Opinion, rest_of};
+use crate::engine::unfold::Opinion;
 use crate::game::{Claim, Game, MAX_CELLS, Player, Question, Simulator};
 use crate::limits::Budget;
 use crate::{Engine, SolveError, Solver};
@@ -33,7 +34,7 @@ pub fn blame(game: &Game, plan: &Plan, refutation: &Refutation, budget: &Budget)
     let can_succeed = |ply: usize| {
         let rest = match ply {
             0 => game.clone(),
-            _ => rest_of(game, &positions[ply], turns.phase_after(ply))?,
+            _ => Part::at(&positions[ply], turns.phase_after(ply)).game(game)?,
         };
         Some(opinion(&rest, plan.attacker(), &budget).ok()?.wins == (plan.aim == Aim::Win))
     };

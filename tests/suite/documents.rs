@@ -50,6 +50,7 @@ fn the_commands_in_the_manual_work() {
         "docs/pairings.md",
         "docs/solvers.md",
         "docs/papers.md",
+        "docs/long-runs.md",
     ] {
         run_all(&blocks(page, "sh").concat());
     }
@@ -59,7 +60,7 @@ fn the_commands_in_the_manual_work() {
 fn the_examples_in_the_help_work() {
     let help = |command| Folder::new().run(&format!("{command} --help")).stdout;
     let examples = |command| help(command).split_once("Examples:").expect(command).1.to_owned();
-    let commands = "solve check show cross-check suite encode pairing find verify".split(' ');
+    let commands = "solve check show cross-check suite encode pairing find verify split".split(' ');
     run_all(&commands.map(examples).collect::<String>());
 }
 

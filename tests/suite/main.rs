@@ -27,6 +27,8 @@ mod input;
 #[cfg(feature = "solve")]
 mod known_values;
 #[cfg(feature = "solve")]
+mod long_runs;
+#[cfg(feature = "solve")]
 mod outside_solvers;
 mod pairings;
 #[cfg(feature = "solve")]

@@ -9,7 +9,7 @@ use crate::support::forger::{self, Uses, forge};
 use crate::support::naive::{self, Board};
 
 /// Plays each strategy of `certificate` against everything.
-fn play_out(rules: &Rules, certificate: &Certificate, seed: u64) {
+pub fn play_out(rules: &Rules, certificate: &Certificate, seed: u64) {
     let certified = certificate.check(&CheckOptions::default()).unwrap();
     for book in Playbook::open(certificate, &certified).unwrap() {
         let (replay, board) = (book.start(), naive::start(rules));

@@ -52,7 +52,7 @@ fn a_forger_proves_what_is_true_and_nothing_else() {
         assert_eq!(strategy.is_some(), naive::confirms(&rules, claim), "seed {seed}");
         if let Some(strategy) = &strategy {
             let certificate = Certificate::new(&game, claim, [strategy]);
-            assert!(is_accepted(certificate.as_bytes(), seed), "seed {seed}");
+            assert!(is_accepted(&certificate.to_bytes().unwrap(), seed), "seed {seed}");
         }
     }
     assert_all_used(&uses);
@@ -70,7 +70,8 @@ fn valid_strategies_support_no_false_claim() {
             .map(|(player, depth, wins)| Claim::Wins { player, depth, wins });
         for claim in claims.chain(OUTCOMES.map(Claim::Outcome)) {
             let strategies = [&strategy].into_iter().chain(&other);
-            let accepted = is_accepted(Certificate::new(&game, claim, strategies).as_bytes(), seed);
+            let accepted =
+                is_accepted(&Certificate::new(&game, claim, strategies).to_bytes().unwrap(), seed);
             draws += usize::from(accepted && claim == Claim::Outcome(Outcome::Draw));
         }
     }
@@ -81,7 +82,7 @@ fn valid_strategies_support_no_false_claim() {
 fn every_truncation_is_malformed() {
     for (seed, game, claim, strategy) in valid(60) {
         let certificate = Certificate::new(&game, claim, [&strategy, &strategy]);
-        let bytes = certificate.as_bytes();
+        let bytes = &certificate.to_bytes().unwrap()[..];
         assert!(is_accepted(bytes, seed), "seed {seed}");
         for length in 0..bytes.len() {
             let result = check(&bytes[..length], &CheckOptions::default());
@@ -96,7 +97,7 @@ fn no_mutation_of_the_bytes_proves_a_false_claim() {
     for (seed, game, claim, strategy) in valid(400) {
         let (certificate, mut rng) =
             (Certificate::new(&game, claim, [&strategy]), Rng::with_seed(seed));
-        let original = certificate.as_bytes();
+        let original = &certificate.to_bytes().unwrap()[..];
         // Other changes to the text only break its syntax.
         let is_target = |&place: &usize| !b"{}[]\":,_".contains(&original[place]);
         let places = (0..original.len()).filter(|&place| !original[place].is_ascii_lowercase());
@@ -122,12 +123,14 @@ fn no_mutation_of_the_structure_proves_a_false_claim() {
         let (original, mut rng) =
             (Certificate::new(&game, claim, [&strategy]), Rng::with_seed(seed));
         for _ in 0..40 {
-            let Some(mutant) = mutated(&original, &mut rng).filter(|m| *m != original) else {
+            let Some(mutant) = mutated(&original, &mut rng)
+                .filter(|m| m.to_bytes().ok() != original.to_bytes().ok())
+            else {
                 continue;
             };
             match mutant.check(&CheckOptions::default()) {
                 Err(CheckError::Flawed { .. }) => flawed += 1,
-                _ => survivors += usize::from(is_accepted(mutant.as_bytes(), seed)),
+                _ => survivors += usize::from(is_accepted(&mutant.to_bytes().unwrap(), seed)),
             }
         }
     }
@@ -137,7 +140,7 @@ fn no_mutation_of_the_structure_proves_a_false_claim() {
 /// The certificate with its game or its plan changed, a claim to match, and some records changed.
 fn mutated(certificate: &Certificate, rng: &mut Rng) -> Option<Certificate> {
     let (Header { mut rules, mut strategies, .. }, mut reader) =
-        Reader::open(certificate.as_bytes()).unwrap();
+        Reader::open(certificate.reader()).unwrap();
     let (old_game, mut plan) = (Game::new(rules.clone()).unwrap(), strategies.remove(0));
     mutate_header(&mut rules, &mut plan, rng);
     let game = Game::new(rules).ok()?;

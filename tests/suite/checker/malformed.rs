@@ -13,7 +13,8 @@ const HUGE: [u8; 5] = [0xff, 0xff, 0xff, 0xff, 0x0f];
 
 fn header() -> String {
     let certificate = fork().certificate();
-    let text = certificate.as_bytes().strip_suffix(&[NODE, ROOT].concat()[..]).unwrap();
+    let bytes = certificate.to_bytes().unwrap();
+    let text = bytes.strip_suffix(&[NODE, ROOT].concat()[..]).unwrap();
     String::from_utf8(text.to_vec()).unwrap()
 }
 

@@ -2,6 +2,7 @@
 
 mod forgeries;
 mod malformed;
+mod parts;
 mod rejections;
 mod sketch;
 mod stored;

@@ -70,7 +70,7 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn new(rules: Rules, prover: Player, aim: Aim, root: Tactic) -> Self {
-        let plan = Plan { prover, aim, depth: None, twins: vec![], view: Default::default() };
+        let plan = Plan { prover, aim, ..Plan::answering(prover, None, true) };
         Self { rules, plan, symmetries: vec![], nodes: vec![], root }
     }
 

@@ -1,0 +1,121 @@
+//! Splits a question into jobs for several machines, and joins their certificates into one.
+//!
+//! The jobs are the positions after a few moves, up to symmetry. Each is a game of its own, and its
+//! certificate becomes a part of the whole.
+
+mod merge;
+mod opening;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::merge::{Finished, Merged};
+use self::opening::Opening;
+use crate::game::{Game, Labels, Question, Rules};
+use crate::limits::Limit;
+
+/// The most positions in the opening that a split covers, its jobs included.
+pub const MAX_POSITIONS: usize = 100_000;
+
+/// A question, as a numbered list of jobs.
+#[derive(Debug)]
+pub struct Split {
+    game: Game,
+    question: Question,
+    /// The number of moves before the jobs begin.
+    moves: usize,
+    opening: Opening,
+}
+
+/// All that is needed to make a [`Split`] again.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    /// Another version may number the jobs in another way.
+    version: String,
+    question: Question,
+    moves: usize,
+    labels: Labels,
+    rules: Rules,
+}
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Why a stored split cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadSplit(String);
+
+impl Split {
+    /// The split after the fewest moves that give at least `jobs` jobs, or else into as many as it can.
+    /// There are none if the first move decides the question.
+    pub fn new(game: Game, question: Question, jobs: usize) -> Result<Self, Limit> {
+        let mut best = (1, Opening::new(&game, question, 1)?);
+        for moves in 2..game.free_count() {
+            if best.1.jobs.len() >= jobs {
+                break;
+            }
+            let opening = Opening::new(&game, question, moves)?;
+            if opening.jobs.len() > best.1.jobs.len() {
+                best = (moves, opening);
+            }
+        }
+        Ok(Self { game, question, moves: best.0, opening: best.1 })
+    }
+
+    /// The split as JSON.
+    pub fn to_json(&self) -> String {
+        let (labels, rules) = (self.game.labels.clone(), self.game.rules().clone());
+        let stored = Stored {
+            version: VERSION.into(),
+            question: self.question,
+            moves: self.moves,
+            labels,
+            rules,
+        };
+        serde_json::to_string(&stored).expect("a split has no map and no float") + "\n"
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote.
+    pub fn from_json(text: &str) -> Result<Self, BadSplit> {
+        let bad = |error: &dyn std::error::Error| BadSplit(error.to_string());
+        let Stored { version, question, moves, labels, rules } =
+            serde_json::from_str(text).map_err(|e| bad(&e))?;
+        if version != VERSION {
+            return Err(BadSplit(format!(
+                "it needs gamecert {}, which made it",
+                version.escape_debug()
+            )));
+        }
+        let mut game = Game::new(rules).map_err(|error| bad(&error))?;
+        game.labels = labels;
+        let opening = Opening::new(&game, question, moves).map_err(|error| bad(&error))?;
+        Ok(Self { game, question, moves, opening })
+    }
+
+    /// The whole game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The number of jobs. They are numbered from 1.
+    pub fn job_count(&self) -> usize {
+        self.opening.jobs.len()
+    }
+
+    /// The game and the question of job `number`, if there is one.
+    pub fn job(&self, number: usize) -> Option<(Game, Question)> {
+        let vertex = &self.opening.vertices[*self.opening.jobs.get(number.checked_sub(1)?)?];
+        let mut game = vertex.start(&self.game).game(&self.game)?;
+        game.labels = Labels {
+            title: format!("{}, job {number}", self.game.labels.title),
+            ..self.game.labels.clone()
+        };
+        let question = match self.question {
+            Question::Wins { player, depth } => {
+                Question::Wins { player, depth: depth.map(|d| d - vertex.moves_made) }
+            }
+            Question::Outcome => Question::Outcome,
+        };
+        Some((game, question))
+    }
+}

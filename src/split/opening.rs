@@ -1,0 +1,89 @@
+//! The positions of the first few moves, up to symmetry.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::MAX_POSITIONS;
+use crate::certificate::Part;
+use crate::certificate::rules::Twins;
+use crate::game::{Cell, Game, MAX_CELLS, Outcome, Position, Question, Simulator};
+use crate::limits::Limit;
+use crate::symmetry::{Group, Letters, Relabeller};
+
+/// An opening is small, so it uses the width that fits every game.
+pub const WIDE: usize = MAX_CELLS / 64;
+
+#[derive(Debug)]
+pub struct Opening {
+    /// The start position first, and each position before those that it leads to.
+    pub vertices: Vec<Vertex>,
+    /// The places of the vertices that are jobs, in the order of their numbers.
+    pub jobs: Vec<usize>,
+    pub twins: Vec<Vec<Cell>>,
+    pub relabeller: Relabeller<WIDE>,
+}
+
+#[derive(Debug)]
+pub struct Vertex {
+    pub position: Position<WIDE>,
+    pub moves_made: usize,
+    /// None for a job. The start position has no moves if there is nothing to play.
+    pub moves: Option<Vec<(Cell, Next)>>,
+}
+
+#[derive(Debug)]
+pub enum Next {
+    /// The play ends, with no outcome if that is because the depth is used up.
+    End(Option<Outcome>),
+    /// The letters map the position to that of this vertex.
+    Vertex(usize, Letters),
+}
+
+impl Vertex {
+    pub fn start(&self, game: &Game) -> Part {
+        Part::at(&self.position, game.rules().turns.phase_after(self.moves_made))
+    }
+}
+
+impl Opening {
+    /// The opening whose jobs come after this many `moves`.
+    pub fn new(game: &Game, question: Question, moves: usize) -> Result<Self, Limit> {
+        let (sim, group) = (Simulator::<WIDE>::new(game), Group::of(game));
+        let twins = Twins::verified(game, &group.twins()).expect("a group's twins are twins");
+        let (relabeller, turns) = (Relabeller::new(&group), &game.rules().turns);
+        let depth = if let Question::Wins { depth, .. } = question { depth } else { None };
+        let mut vertices =
+            vec![Vertex { position: sim.start(), moves_made: 0, moves: Some(vec![]) }];
+        let (mut places, mut at) = (FxHashMap::default(), 0);
+        while at < vertices.len() && game.start_outcome().is_none() && depth != Some(0) {
+            let Vertex { position, moves_made, .. } = vertices[at];
+            // With shared claims, play can go on from a position that no game could start in.
+            if at > 0 && moves_made >= moves && vertices[at].start(game).game(game).is_some() {
+                at += 1;
+                continue;
+            }
+            let cells =
+                if at == 0 { sim.first_moves() } else { twins.lowest_of(sim.free(&position)) };
+            let mut play = |cell| {
+                let mut next = position;
+                let ending = sim.play(&mut next, turns.mover(turns.phase_after(moves_made)), cell);
+                if ending.is_some() || depth == Some(moves_made + 1) {
+                    return (cell, Next::End(ending));
+                }
+                let (position, letters) = relabeller.relabel_with_letters(&twins.sorted(&next));
+                let place = *places.entry(position).or_insert_with(|| {
+                    vertices.push(Vertex { position, moves_made: moves_made + 1, moves: None });
+                    vertices.len() - 1
+                });
+                (cell, Next::Vertex(place, letters))
+            };
+            vertices[at].moves = Some(cells.iter().map(&mut play).collect());
+            if vertices.len() > MAX_POSITIONS {
+                return Err(Limit::Size(format!("a split has at most {MAX_POSITIONS} positions")));
+            }
+            at += 1;
+        }
+        let jobs = vertices.iter().positions(|vertex| vertex.moves.is_none()).collect();
+        Ok(Self { vertices, jobs, twins: group.twins(), relabeller })
+    }
+}
