@@ -56,7 +56,7 @@ impl<'g> Census<'g> {
         budget: &Budget,
         report: &mut dyn FnMut(Level),
     ) -> Result<(), Limit> {
-        crate::with_width!(self.game.cell_count(), W => self.count_in::<W>(moves, budget, report))
+        crate::with_width!(self.game.cell_count(), coarse W => self.count_in::<W>(moves, budget, report))
     }
 
     fn count_in<const W: usize>(

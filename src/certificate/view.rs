@@ -49,8 +49,7 @@ impl Plan {
         for player in Player::BOTH {
             if self.view == View::Lines || player != self.prover {
                 let reach = rules.turns.share(player, Default::default(), moves);
-                viewed.wins[player] =
-                    crate::with_width!(game.cell_count(), W => lines::<W>(rules, player, reach))?;
+                viewed.wins[player] = crate::with_width!(game.cell_count(), coarse W => lines::<W>(rules, player, reach))?;
             }
         }
         Game::new(viewed).ok().map(Cow::Owned)

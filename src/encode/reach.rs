@@ -16,7 +16,7 @@ impl<'g> Reach<'g> {
     /// Each player's winning and losing condition. Without `measured`, every part is always in reach.
     pub fn of(game: &'g Game, measured: bool) -> PerPlayer<[Self; 2]> {
         let rules = game.rules();
-        let needs_of_rules = crate::with_width!(game.cell_count(), W => {
+        let needs_of_rules = crate::with_width!(game.cell_count(), coarse W => {
             let sim = Simulator::<W>::new(game);
             let start = sim.start();
             PerPlayer::from_fn(|player| {

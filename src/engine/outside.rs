@@ -70,7 +70,7 @@ fn by_positions(solver: &OutsideSolver, task: &Task) -> Result<Strategy, SolveEr
     let opinion = oracle(task.game, task.moves())?;
     log::info!("{solver} says {}; asking it for a strategy", opinion.wins);
     let (plan, mut writer) = (task.plan(opinion.wins), StrategyWriter::new(task.game));
-    let root = crate::with_width!(task.game.cell_count(), W => {
+    let root = crate::with_width!(task.game.cell_count(), coarse W => {
         let sim = Simulator::<W>::new(task.game);
         let (start, moves) = (State::start(&sim, task.depth), sim.first_moves());
         let mut unfolder = Unfolder::new(&sim, &plan, &oracle, task.budget);

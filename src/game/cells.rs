@@ -37,8 +37,14 @@ pub struct CellSet<const W: usize>(pub [u64; W]);
 pub type WideSet = CellSet<{ MAX_CELLS / 64 }>;
 
 /// Evaluates `$body` with the constant `$w` set to a width whose sets hold `$cells` cells.
+///
+/// The body is compiled once for each width. Code whose speed does not hang on its sets can ask for
+/// only two with `$cells, coarse $w => $body`.
 #[macro_export]
 macro_rules! with_width {
+    ($cells:expr, coarse $w:ident => $body:expr) => {
+        $crate::with_width!(@ $cells, $w, $body, 0..=128 => 2, _ => $crate::game::MAX_CELLS / 64)
+    };
     ($cells:expr, $w:ident => $body:expr) => {
         $crate::with_width!(@ $cells, $w, $body, 0..=64 => 1, 65..=128 => 2, 129..=384 => 6,
             _ => $crate::game::MAX_CELLS / 64)

@@ -45,7 +45,7 @@ pub fn verify(
 ) -> Result<Verdict, SolveError> {
     let plan = Plan { prover, aim: script.aim(), ..Plan::answering(prover, None, true) };
     let explore = || {
-        let mut explored = crate::with_width!(game.cell_count(), W => {
+        let mut explored = crate::with_width!(game.cell_count(), coarse W => {
             explore::explore(&Simulator::<W>::new(game), &plan, script, budget)?
         });
         if let Err(refutation) = &mut explored {

@@ -33,7 +33,7 @@ const WIDENING: usize = 4;
 
 /// The strategy of whoever is right about `task`.
 pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
-    let run = || crate::with_width!(task.game.cell_count(), W => Refinement::<W>::run(task));
+    let run = || crate::with_width!(task.game.cell_count(), coarse W => Refinement::<W>::run(task));
     let thread = std::thread::Builder::new().stack_size(STACK_BASE + STACK_PER_MOVE * task.moves());
     std::thread::scope(|scope| match thread.spawn_scoped(scope, run) {
         Ok(handle) => handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),

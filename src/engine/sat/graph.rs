@@ -65,7 +65,7 @@ pub fn start<'g>(
     attacker: Player,
     depth: Option<usize>,
 ) -> Box<dyn Graph + 'g> {
-    crate::with_width!(game.cell_count(), W => {
+    crate::with_width!(game.cell_count(), coarse W => {
         let sim = Simulator::<W>::new(game);
         Box::new(Positions {
             attacker,

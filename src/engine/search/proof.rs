@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::Key;
 use super::team::{Stop, Team};
-use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then, Word};
+use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Word};
 use crate::game::{Cell, Game};
 use crate::symmetry::{Letter, Relabeller, SymmetryTable};
 
@@ -40,7 +40,8 @@ impl Proof {
         *self.shard(key).write().expect(POISONED).entry(key).or_insert_with(write)
     }
 
-    /// Writes the node for `key` that has an `answer` to each of the opposing `moves`. A thread that
+    /// Writes the node for `key` that has an `answer` to each of the opposing `moves`, and
+    /// `otherwise` to the rest. A thread that
     /// comes second works from the back, and so prepares the nodes that the first will need last.
     pub fn add_replies<const W: usize, M: Copy>(
         &self,
@@ -48,6 +49,7 @@ impl Proof {
         key: Key,
         state: &State<W>,
         moves: &mut [M],
+        otherwise: Option<Link>,
         mut answer: impl FnMut(M) -> Result<(Cell, Link), Stop>,
     ) -> Result<NodeId, Stop> {
         let is_second = team.is_busy(key);
@@ -62,7 +64,8 @@ impl Proof {
                     return Ok(id);
                 }
             }
-            Ok(self.add(key, state, &replies(listed)))
+            listed.sort_unstable_by_key(|(cell, _)| *cell);
+            Ok(self.add(key, state, &Tactic::Replies { listed, otherwise }))
         })
     }
 
@@ -83,14 +86,4 @@ impl Proof {
     pub fn finish(self, plan: Plan, root: &Tactic) -> Strategy {
         self.output.into_inner().expect(POISONED).0.finish(plan, root)
     }
-}
-
-/// The tactic that gives these answers. The commonest way to end the play is written only once.
-fn replies(mut listed: Vec<(Cell, Link)>) -> Tactic {
-    let endings = listed.iter().map(|(_, link)| link).filter(|link| link.then == Then::End);
-    let times = |link: &&Link| endings.clone().filter(|other| other == link).count();
-    let otherwise = endings.clone().take(3).max_by_key(times).cloned();
-    listed.retain(|(_, link)| Some(link) != otherwise.as_ref());
-    listed.sort_unstable_by_key(|(cell, _)| *cell);
-    Tactic::Replies { listed, otherwise }
 }

@@ -1,6 +1,6 @@
 //! Looks for a win by threats alone: each move lacks one cell of a line, which the other must take.
 //!
-//! It may miss a win, but what it finds is one. The players alternate, and neither can win at once.
+//! It may miss a win, but what it finds is one. The players alternate, and the mover cannot win at once.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -11,14 +11,15 @@ use crate::game::{Cell, CellSet};
 const EFFORT: usize = 400;
 
 /// The first of at most `moves` moves that force a win, given the mover's and the other's live lines.
+/// If the other player has a threat, `block` is the cell that stops it.
 pub fn forcing_win<const W: usize>(
-    own: &[CellSet<W>],
-    theirs: &[CellSet<W>],
+    [own, theirs]: [&[CellSet<W>]; 2],
     free: CellSet<W>,
+    block: Option<Cell>,
     moves: usize,
 ) -> Option<Cell> {
     let mut search = Threats { own, theirs, free, seen: FxHashSet::default() };
-    search.win([CellSet::EMPTY; 2], None, moves)
+    search.win([CellSet::EMPTY; 2], block, moves)
 }
 
 struct Threats<'a, const W: usize> {

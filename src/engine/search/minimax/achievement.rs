@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use super::space::Answers;
 use super::{Child, Settled, Space, Spot};
 use crate::certificate::rules::{Overlaps, live_lines};
 use crate::engine::Task;
@@ -73,6 +74,52 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
     }
 
+    /// As [`Space::expand`]. A `short` win by threats takes longer to find, and keeps the proof small.
+    fn expand_by(
+        &self,
+        spot: &Spot<W>,
+        children: &mut Vec<Child<W>>,
+        short: bool,
+    ) -> Option<Settled> {
+        let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
+        let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
+        let rests = |player: Player| lines[player].iter().map(move |&line| line & free);
+        let run = clock.run(sim);
+        if let Some(rest) = rests(mover).filter(|rest| rest.len() <= run).min_by_key(CellSet::len) {
+            return rest.first().map(Settled::By);
+        }
+        if lines[self.attacker].is_empty() {
+            return Some(Settled::Blockade(vec![]));
+        }
+        // At the end of its turn the mover must stop every line that the other's turn would complete.
+        let their_run = if run == 1 { clock.next(sim).run(sim) } else { 0 };
+        let threats = rests(mover.other()).filter(|rest| rest.len() <= their_run);
+        let forced = threats.reduce(|common, rest| common & rest);
+        if forced.is_some_and(|cells| cells.is_empty()) {
+            return None;
+        }
+        if forced.is_none()
+            && let Some(settled) = self.blockade(spot, &lines[self.attacker])
+        {
+            return Some(settled);
+        }
+        let (block, most) = (forced.and_then(|cells| cells.first()), clock.share(sim, mover));
+        let within =
+            |moves| forcing_win([&lines[mover], &lines[mover.other()]], free, block, moves);
+        if self.alternates
+            && let Some(cell) = within(most)
+        {
+            return Some(Settled::By((2..most).filter(|_| short).find_map(within).unwrap_or(cell)));
+        }
+        let mut survey = Survey::new(free, &URGENCY);
+        if forced.is_none() {
+            Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
+        }
+        let moves = forced.unwrap_or_else(|| survey.overlaps.strongest());
+        children.extend(moves.iter().map(|cell| self.child(spot, cell, survey.rank(cell), &lines)));
+        None
+    }
+
     /// The blockade that stops the attacker, if pairs and the potential are enough.
     fn blockade(&self, spot: &Spot<W>, lines: &Lines<W>) -> Option<Settled> {
         let (mut lines, mut pairs, free) = (lines.to_vec(), vec![], self.sim.free(&spot.position));
@@ -91,49 +138,31 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
-        let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
-        let rests = |player: Player| lines[player].iter().map(move |&line| line & free);
-        let run = clock.run(sim);
-        if let Some(rest) = rests(mover).filter(|rest| rest.len() <= run).min_by_key(CellSet::len) {
-            return rest.first().map(Settled::By);
-        }
-        if lines[self.attacker].is_empty() {
-            return Some(Settled::Blockade(vec![]));
-        }
-        // At the end of its turn the mover must stop every line that the other's turn would complete.
-        let their_run = if run == 1 { clock.next(sim).run(sim) } else { 0 };
-        let threats = rests(mover.other()).filter(|rest| rest.len() <= their_run);
-        let forced = threats.reduce(|common, rest| common & rest);
-        if let Some(cells) = forced {
-            children.extend(cells.iter().map(|cell| self.child(spot, cell, 0, &lines)));
-            return None;
-        }
-        if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
-            return Some(settled);
-        }
-        if self.alternates
-            && let Some(cell) =
-                forcing_win(&lines[mover], &lines[mover.other()], free, clock.share(sim, mover))
-        {
-            return Some(Settled::By(cell));
-        }
-        let mut survey = Survey::new(free, &URGENCY);
-        Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
-        let moves = survey.overlaps.strongest();
-        children.extend(moves.iter().map(|cell| self.child(spot, cell, survey.rank(cell), &lines)));
-        None
+        self.expand_by(spot, children, false)
     }
 
-    fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        let lines = self.live(&spot.position, spot.clock);
-        if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
-            return Some(settled);
+    fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+        self.expand_by(spot, children, true)
+    }
+
+    fn expand_for_opponent(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Answers {
+        let (sim, lines) = (self.sim, self.live(&spot.position, spot.clock));
+        let (state, prover) =
+            (spot.clock.state(sim, &spot.position), spot.clock.mover(sim).other());
+        let threat =
+            lines[prover].iter().map(|&line| line & state.free).find(|rest| rest.len() == 1);
+        if let Some(cell) =
+            threat.and_then(|rest| rest.first()).filter(|_| spot.clock.run(sim) == 1)
+        {
+            children.push(self.child(spot, cell, 0, &lines));
+            return Answers::OrElse(cell);
         }
-        let state = spot.clock.state(self.sim, &spot.position);
-        let moves = Overlaps::of(self.sim, &state).strongest();
+        if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
+            return Answers::Settled(settled);
+        }
+        let moves = Overlaps::of(sim, &state).strongest();
         children.extend(moves.iter().map(|cell| self.child(spot, cell, 0, &lines)));
-        None
+        Answers::Listed
     }
 
     fn is_sharp(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Turns the results in the table into the nodes of a strategy.
 
+use super::space::Answers;
 use super::worker::Worker;
 use super::{Child, Settled, Spot};
 use crate::certificate::{Link, NodeId, Tactic, Then};
@@ -13,7 +14,7 @@ impl<const W: usize> Worker<'_, W> {
         let (search, first) = (self.search, self.children.len());
         if search.mover(spot) == prover {
             self.pace.count()?;
-            let link = match search.space.expand(spot, &mut self.children) {
+            let link = match search.space.expand_for_prover(spot, &mut self.children) {
                 Some(settled) => self.settle(spot, settled, prover),
                 None => match self.choose(spot, first)? {
                     Some(child) => Ok(self.link(&child.spot, prover)?.after(child.cell)),
@@ -57,14 +58,25 @@ impl<const W: usize> Worker<'_, W> {
     fn node(&mut self, spot: &Spot<W>, key: Key, prover: Player) -> Result<NodeId, Stop> {
         let (search, team, first) = (self.search, self.pace.team, self.children.len());
         let state = spot.clock.state(search.sim, &spot.position);
-        if let Some(settled) = search.space.expand_for_proof(spot, &mut self.children) {
-            let tactic = Tactic::Follow(self.settle(spot, settled, prover)?);
-            return Ok(search.proof.add(key, &state, &tactic));
-        }
-        search.proof.add_replies(team, key, &state, &mut self.best_first(first), |place| {
-            let child = self.children[place as usize];
-            Ok((child.cell, self.link(&child.spot, prover)?))
-        })
+        let otherwise = match search.space.expand_for_opponent(spot, &mut self.children) {
+            Answers::Listed => None,
+            Answers::OrElse(cell) => Some(Link::to(Then::End).after(cell)),
+            Answers::Settled(settled) => {
+                let tactic = Tactic::Follow(self.settle(spot, settled, prover)?);
+                return Ok(search.proof.add(key, &state, &tactic));
+            }
+        };
+        search.proof.add_replies(
+            team,
+            key,
+            &state,
+            &mut self.best_first(first),
+            otherwise,
+            |place| {
+                let child = self.children[place as usize];
+                Ok((child.cell, self.link(&child.spot, prover)?))
+            },
+        )
     }
 
     /// A good child among those from `first` on: one that is in the proof already, or else the

@@ -2,6 +2,8 @@
 //! good one takes to prove. It works on whichever part of the proof now looks cheapest, so no single
 //! bad guess can hold it up. What it settles goes into the shared table.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Spot;
@@ -43,22 +45,26 @@ struct Vertex<const W: usize> {
     spot: Spot<W>,
     key: Key,
     work: Work,
-    /// The moves that have not failed yet, best first.
-    moves: Vec<Move>,
+    /// The places in the tree's list of the moves that have not failed yet.
+    moves: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
 struct Move {
     cell: Cell,
     rank: u16,
-    /// The vertex that it leads to, once that has been looked at.
-    vertex: Option<u32>,
+    /// The vertex that it leads to, or else `UNSEEN`.
+    vertex: u32,
 }
+
+const UNSEEN: u32 = u32::MAX;
 
 /// The spots that one thread has looked at without settling them at once.
 #[derive(Default)]
 pub struct Tree<const W: usize> {
     vertices: Vec<Vertex<W>>,
+    /// One list for all, since freeing millions of small ones would outlast a time limit.
+    moves: Vec<Move>,
     by_key: FxHashMap<Key, u32>,
 }
 
@@ -91,7 +97,13 @@ impl<const W: usize> Worker<'_, W> {
         let settled = search.space.expand(spot, &mut self.children);
         let cells =
             self.best_first(first).into_iter().map(|place| self.children[place as usize].cell);
-        let moves = cells.zip(0..).map(|(cell, rank)| Move { cell, rank, vertex: None }).collect();
+        let begin = self.tree.moves.len();
+        self.tree.moves.extend(cells.zip(0..).map(|(cell, rank)| Move {
+            cell,
+            rank,
+            vertex: UNSEEN,
+        }));
+        let moves = begin..self.tree.moves.len();
         self.children.truncate(first);
         if let Some(settled) = settled {
             let succeeds = search.succeeds(spot, &settled);
@@ -116,8 +128,9 @@ impl<const W: usize> Worker<'_, W> {
                 break;
             }
             has_worked = true;
-            let Move { cell, vertex, .. } = self.tree.vertices[at].moves[place];
-            if let Some(child) = vertex.map(|vertex| vertex as usize) {
+            let Move { cell, vertex, .. } = self.tree.moves[place];
+            if vertex != UNSEEN {
+                let child = vertex as usize;
                 let succeed = limit.succeed.min(runner_up * PATIENCE);
                 let limit =
                     Work { succeed, fail: limit.fail - work.fail + best.fail }.for_other(other);
@@ -127,9 +140,11 @@ impl<const W: usize> Worker<'_, W> {
             let mut position = spot.position;
             position.held[search.sim.holder(mover)].insert(cell);
             match self.vertex(&search.space.spot(&position, clock))? {
-                Ok(child) => self.tree.vertices[at].moves[place].vertex = Some(child),
+                Ok(child) => self.tree.moves[place].vertex = child,
                 Err(succeeds) if succeeds == other => {
-                    self.tree.vertices[at].moves.remove(place);
+                    let moves = &mut self.tree.vertices[at].moves;
+                    self.tree.moves[moves.start..=place].rotate_right(1);
+                    moves.start += 1;
                 }
                 Err(_) => self.close(at, true),
             }
@@ -149,8 +164,8 @@ impl<const W: usize> Worker<'_, W> {
         let breadth = search.sim.free(&vertex.spot.position).len() as f32;
         let (mut best, mut runner_up) = (None::<(usize, Work, f32)>, f32::INFINITY);
         let mut total = Work { succeed: f32::INFINITY, fail: 0.0 };
-        for (place, next) in vertex.moves.iter().enumerate() {
-            let child = next.vertex.map(|child| &self.tree.vertices[child as usize]);
+        for (place, next) in vertex.moves.clone().zip(&self.tree.moves[vertex.moves.clone()]) {
+            let child = self.tree.vertices.get(next.vertex as usize);
             let work = match child {
                 Some(child) => child.work.for_other(other),
                 // Threats alone do not win, so the attacker will have to answer a wide choice.
@@ -187,7 +202,7 @@ impl<const W: usize> Worker<'_, W> {
 
     fn close(&mut self, at: usize, succeeds: bool) {
         let vertex = &mut self.tree.vertices[at];
-        (vertex.work, vertex.moves) = (Work::settled(succeeds), vec![]);
+        vertex.work = Work::settled(succeeds);
         // Plain search could not find this again, so the table is to keep it.
         self.pace.record(vertex.key, Known::new(succeeds, u32::MAX.into()));
     }

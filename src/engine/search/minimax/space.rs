@@ -35,6 +35,16 @@ pub enum Settled {
     Blockade(Vec<[Cell; 2]>),
 }
 
+/// How a node answers the opponent.
+pub enum Answers {
+    /// Each child has its reply.
+    Listed,
+    /// So it has, and after any other move this cell wins.
+    OrElse(Cell),
+    /// No move needs one.
+    Settled(Settled),
+}
+
 /// The positions and moves of one kind of game.
 pub trait Space<const W: usize>: Sync {
     fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W>;
@@ -42,9 +52,14 @@ pub trait Space<const W: usize>: Sync {
     /// Adds to `children` enough moves that the mover fails if they all do.
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled>;
 
-    /// Adds to `children` each move that the checker wants answered.
-    fn expand_for_proof(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
+    /// As [`expand`](Self::expand), for a spot of the proof in which the prover moves.
+    fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         self.expand(spot, children)
+    }
+
+    /// Adds to `children` the opposing moves that a node of the proof must list.
+    fn expand_for_opponent(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Answers {
+        self.expand(spot, children).map_or(Answers::Listed, Answers::Settled)
     }
 
     /// Whether a poor move can take far longer to refute than a good one takes to prove.

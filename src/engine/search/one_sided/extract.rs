@@ -68,6 +68,7 @@ impl<const W: usize> Worker<'_, W> {
                 key,
                 &state,
                 &mut Vec::from_iter(overlaps.strongest().iter()),
+                None,
                 answer,
             )
         })

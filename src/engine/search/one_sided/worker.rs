@@ -172,8 +172,8 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn attack(&mut self, board: &Board<W>, lines: Span, survey: &Survey<W>) -> Answer {
         let Search { sim, attacker, alternates, .. } = *self.search;
         let reach = board.clock.share(sim, attacker);
-        let forcing =
-            alternates.then(|| forcing_win(&self.lines[lines.clone()], &[], board.free, reach));
+        let forcing = alternates
+            .then(|| forcing_win([&self.lines[lines.clone()], &[]], board.free, None, reach));
         let moves =
             forcing.flatten().into_iter().chain(best_first(survey.overlaps.strongest(), survey));
         // Threads on one path have the same boards, so a mark needs no relabelling.
