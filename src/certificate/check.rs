@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::{Aim, CheckError, Flaw, NodeId, Place, Plan, Reader, Record, Referee, Tactic};
+use super::{Aim, CheckError, Flaw, NodeId, Plan, Reader, Record, Referee, Tactic};
 use crate::game::{Cell, Claim, Game, Outcome, Phase, Player, Simulator};
 
 /// Nodes are read and checked this many at a time, so that only their states stay in memory.
@@ -100,10 +100,13 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
     let (mut size, mut first_move, mut strategies) = (Size::default(), None, vec![]);
     for plan in &header.strategies {
         let begins = reader.bytes_read();
-        let own = game_of(plan, &game).ok_or_else(|| misapplied(plan))?;
+        let part = plan.part.as_ref().map(|_| strategies.len());
+        let own = game_of(plan, &game)
+            .map_err(|flaw| CheckError::in_plan(plan.prover, flaw).in_part(part))?;
         let root = crate::with_width!(game.cell_count(), W => {
-            check_strategy(&Simulator::<W>::new(&own), plan, &strategies, &mut reader, options, &mut size)?
+            check_strategy(&Simulator::<W>::new(&own), plan, &strategies, &mut reader, options, &mut size)
         });
+        let root = root.map_err(|error| error.in_part(part))?;
         let own = matches!(own, Cow::Owned(_)).then(|| own.into_owned());
         strategies.push(Checked {
             plan: plan.clone(),
@@ -123,14 +126,10 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
 }
 
 /// The game in which the strategy for `plan` is checked.
-fn game_of<'g>(plan: &Plan, whole: &'g Game) -> Option<Cow<'g, Game>> {
-    let Some(part) = &plan.part else { return plan.viewed(whole) };
-    plan.viewed(&part.game(whole)?).map(|game| Cow::Owned(game.into_owned()))
-}
-
-fn misapplied(plan: &Plan) -> CheckError {
-    let place = Place { prover: plan.prover, node: None, reply_to: None };
-    CheckError::Flawed { place, flaw: Flaw::RuleDoesNotApply }
+fn game_of<'g>(plan: &Plan, whole: &'g Game) -> Result<Cow<'g, Game>, Flaw> {
+    let Some(part) = &plan.part else { return plan.viewed(whole).ok_or(Flaw::RuleDoesNotApply) };
+    let rest = part.game(whole).ok_or(Flaw::BadPart)?;
+    Ok(Cow::Owned(plan.viewed(&rest).ok_or(Flaw::RuleDoesNotApply)?.into_owned()))
 }
 
 /// Whether `claim` follows if every plan is carried out.
@@ -163,7 +162,8 @@ fn check_strategy<const W: usize>(
     let mut referee = Referee::new(sim, plan.clone())?;
     let earlier = if plan.part.is_none() { earlier } else { &[] };
     for part in earlier.iter().filter(|earlier| earlier.plan.is_part_of(plan)) {
-        referee.add_node(plan.node_of(part, sim).ok_or_else(|| misapplied(plan))?);
+        let node = plan.node_of(part, sim);
+        referee.add_node(node.ok_or(CheckError::in_plan(plan.prover, Flaw::RuleDoesNotApply))?);
     }
     let mut batch = vec![];
     loop {

@@ -35,15 +35,33 @@ pub enum CheckError {
 pub struct Place {
     /// Whose strategy.
     pub prover: Player,
+    /// Which strategy, counted from 0, if it is for a part.
+    pub part: Option<usize>,
     /// Which node, if it is in one.
     pub node: Option<NodeId>,
     /// The name of the opposing move that is badly answered, if it is one.
     pub reply_to: Option<String>,
 }
 
+impl CheckError {
+    /// The flaw of the strategy of `prover` as a whole.
+    pub(super) fn in_plan(prover: Player, flaw: Flaw) -> Self {
+        Self::Flawed { place: Place { prover, part: None, node: None, reply_to: None }, flaw }
+    }
+
+    /// This error, found in the strategy for `part` if there is one.
+    pub(super) fn in_part(mut self, part: Option<usize>) -> Self {
+        if let Self::Flawed { place, .. } = &mut self {
+            place.part = part;
+        }
+        self
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "in the {} player's strategy", self.prover)?;
+        self.part.iter().try_for_each(|part| write!(f, " for part {part}"))?;
         if let Some(NodeId(node)) = self.node {
             write!(f, ", node {node}")?;
         }
@@ -61,6 +79,8 @@ pub enum Flaw {
     NotTwins,
     #[error("the node's position is already decided")]
     DecidedNode,
+    #[error("the part does not begin at an undecided position of the game")]
+    BadPart,
     #[error("a player moves out of turn")]
     WrongTurn,
     #[error("the prover takes a cell that may not be free")]

@@ -31,10 +31,8 @@ impl<'s, const W: usize> Referee<'s, W> {
     /// A referee for a strategy with no symmetries and no nodes yet. `sim` plays the plan's
     /// [`viewed`](Plan::viewed) game.
     pub fn new(sim: &'s Simulator<'s, W>, plan: Plan) -> Result<Self, CheckError> {
-        let Some(twins) = Twins::verified(sim.game, &plan.twins) else {
-            let place = Place { prover: plan.prover, node: None, reply_to: None };
-            return Err(CheckError::Flawed { place, flaw: Flaw::NotTwins });
-        };
+        let twins = Twins::verified(sim.game, &plan.twins)
+            .ok_or(CheckError::in_plan(plan.prover, Flaw::NotTwins))?;
         Ok(Self {
             sim,
             plan,
@@ -246,6 +244,9 @@ impl<'s, const W: usize> Referee<'s, W> {
 
     fn error(&self, node: Option<NodeId>, (flaw, cell): Finding) -> CheckError {
         let reply_to = cell.map(|cell| self.sim.game.name(cell).to_owned());
-        CheckError::Flawed { place: Place { prover: self.plan.prover, node, reply_to }, flaw }
+        CheckError::Flawed {
+            place: Place { prover: self.plan.prover, part: None, node, reply_to },
+            flaw,
+        }
     }
 }

@@ -9,6 +9,7 @@ use gamecert::certificate::{self, Certified, CheckError, CheckOptions};
 use gamecert::game::{Claim, Question};
 use gamecert::input::{self, Loaded};
 use gamecert::limits::{Budget, Limit};
+use itertools::Itertools;
 
 use super::args::{GameOptions, LimitArgs, QuestionArgs};
 use super::exit::Wrong;
@@ -71,16 +72,18 @@ impl Check {
                 Some(loaded) => {
                     report.add("Game", format!("the same as {}", answer::labels(&loaded.game)))
                 }
-                // In one row, so that a long title cannot pose as more of the report.
+                // Short and with single spaces, so that a title cannot pose as more of the report.
                 None => {
-                    let label: String = answer::labels(game).chars().take(LONGEST_LABEL).collect();
-                    report.add_rows(
-                        "Label",
-                        [format!("{label} (only a name: the rules are what count)")],
-                    )
+                    let label = answer::labels(game).split_whitespace().join(" ");
+                    let label: String = label.chars().take(LONGEST_LABEL).collect();
+                    report.add("Label", format!("\"{label}\" (only a name: nothing proves it)"))
                 }
             };
-            answer::add_to(report.add("Rules", words::rules(game)), &certified);
+            report.add("Rules", words::rules(game));
+            if expected.is_none() {
+                report.add("", "This is a summary. To be sure which game it is, compare it with yours by --game, or list its rules by --save-game.");
+            }
+            answer::add_to(&mut report, &certified);
             output::print(report.add("Time", format!("{seconds:.3} s")))?;
         }
         Ok(Exit::Success)
@@ -108,7 +111,7 @@ pub fn checked(source: impl BufRead, path: &Path, budget: &Budget) -> anyhow::Re
 }
 
 /// The most characters of a certificate's labels that are shown.
-const LONGEST_LABEL: usize = 120;
+const LONGEST_LABEL: usize = 60;
 
 /// Fails if the certificate is about another game, or answers another question, than expected.
 fn compare(

@@ -80,16 +80,17 @@ fn set(game: &Game, cells: &[Cell]) -> String {
     }
 }
 
-/// The first `shown` of `items`, and how many more there are.
+/// The first `shown` of `items`, and how many more `noun`s there are.
 fn first_few(
     mut items: impl ExactSizeIterator<Item = String>,
     shown: usize,
     separator: &str,
+    noun: &str,
 ) -> String {
     let listed = items.by_ref().take(shown).join(separator);
     match items.len() {
         0 => listed,
-        more => format!("{listed}{separator}{} more", thousands(more)),
+        more => format!("{listed}{separator}{} not shown", count(more, &format!("more {noun}"))),
     }
 }
 
@@ -102,7 +103,7 @@ fn turns(order: &TurnOrder) -> String {
         let turns = movers
             .chunk_by(|a, b| a == b)
             .map(|turn| format!("the {} player takes {}", turn[0], turn.len()));
-        first_few(turns.collect_vec().into_iter(), TURNS_SHOWN, ", then ")
+        first_few(turns.collect_vec().into_iter(), TURNS_SHOWN, ", then ", "turn")
     };
     // The normal form may begin its cycle in the middle of a turn.
     let (mut opening, mut cycle) = (order.opening.clone(), order.cycle.clone());
@@ -131,7 +132,7 @@ fn phrase(game: &Game, condition: &Condition, nesting: usize) -> String {
             };
         }
         Condition::Not(part) => {
-            return format!("anything but ({})", phrase(game, part, nesting + 1));
+            return format!("a set that is without ({})", phrase(game, part, nesting + 1));
         }
         Condition::Connects(network) => {
             let [from, to] = network.borders.each_ref().map(|border| set(game, border));
@@ -173,7 +174,7 @@ fn phrase(game: &Game, condition: &Condition, nesting: usize) -> String {
         _ if needed == parts.len() => (String::new(), " and also "),
         _ => (format!("at least {needed} of these: "), ", "),
     };
-    let others = first_few(others.into_iter().map(nested), PARTS_SHOWN, separator);
+    let others = first_few(others.into_iter().map(nested), PARTS_SHOWN, separator, "condition");
     lead + &listed.into_iter().chain([others]).join(separator)
 }
 

@@ -57,10 +57,10 @@ fn a_part_for_a_better_position() {
 
 #[test]
 fn a_part_that_is_decided_or_no_position_of_the_game() {
-    breaks(Flaw::RuleDoesNotApply, |plans| part(plans).start.0[0] = cells("01"));
-    breaks(Flaw::RuleDoesNotApply, |plans| part(plans).start.0[1] = cells("0"));
-    breaks(Flaw::RuleDoesNotApply, |plans| part(plans).start.0[1] = cells("9"));
-    breaks(Flaw::RuleDoesNotApply, |plans| part(plans).phase = 2);
+    breaks(Flaw::BadPart, |plans| part(plans).start.0[0] = cells("01"));
+    breaks(Flaw::BadPart, |plans| part(plans).start.0[1] = cells("0"));
+    breaks(Flaw::BadPart, |plans| part(plans).start.0[1] = cells("9"));
+    breaks(Flaw::BadPart, |plans| part(plans).phase = 2);
 }
 
 #[test]
