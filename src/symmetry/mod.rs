@@ -3,12 +3,15 @@
 //! Nothing here is trusted: the checker verifies every symmetry that a certificate uses.
 
 mod chain;
+mod digest;
 mod group;
 mod incidence;
 mod pairs;
 mod refinement;
 mod relabel;
+mod sketch;
 
+pub(crate) use digest::{digest, mix};
 pub use group::Group;
-pub use pairs::Sketch;
 pub use relabel::{Classes, Letter, Letters, Relabeller, SymmetryTable};
+pub use sketch::Sketch;

@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 
 use super::group::closure;
 use super::incidence::lift;
-use super::refinement::{MAX_POINTS, Ranks, Row, add_multiple, lane, order_points};
-use super::{Group, Letter, Letters};
+use super::refinement::{MAX_POINTS, Ranks, Row, lane, order_points};
+use super::{Group, Letter, Letters, digest, mix};
 use crate::game::{Cell, CellSet, Permutation, Position};
 
 /// With fewer points the pairs do not determine them, and the group is small anyway.
@@ -19,12 +19,27 @@ const MIN_POINTS: usize = 5;
 /// One letter makes as many swaps of points as give at most this many different letters.
 const LETTERS_PER_STAGE: usize = 512;
 
-/// What a cell of each holder adds to the colour of its edge.
-const WEIGHTS: [u16; 2] = [0x0107, 0x001d];
+/// The most cells for one pair of points.
+const MAX_CLASS: usize = 4;
+/// What each place in a class adds to the colour of its edge, under each holder. They are odd, so that
+/// no bit is lost in a product, and no two sets of them have one sum.
+const WEIGHTS: [u16; 2 * MAX_CLASS] = [1, 3, 9, 27, 81, 243, 729, 2187];
+/// An arbitrary odd number for each rank.
+const FACTORS: [u32; MAX_POINTS] = {
+    let (mut factors, mut rank) = ([0; MAX_POINTS], 0);
+    while rank < MAX_POINTS {
+        factors[rank] = mix(rank as u64 + 1) as u32 | 1;
+        rank += 1;
+    }
+    factors
+};
+
+/// The colour of each edge, which is 0 where no cell is held.
+pub(super) type Graph = [Row; MAX_POINTS];
 
 #[derive(Debug)]
 pub(super) struct Pairs<const W: usize> {
-    points: usize,
+    pub points: usize,
     classes: Vec<Vec<Cell>>,
     /// The two points of each class that has any.
     class_ends: Vec<Option<[u8; 2]>>,
@@ -33,7 +48,7 @@ pub(super) struct Pairs<const W: usize> {
     cell_ends: Vec<[u8; 3]>,
     /// The cell at each place in the class of each two points.
     cell_at: Vec<[[Cell; MAX_POINTS]; MAX_POINTS]>,
-    moving: CellSet<W>,
+    pub moving: CellSet<W>,
     /// The slots that each letter fills with their points.
     stages: Vec<std::ops::Range<usize>>,
 }
@@ -71,7 +86,7 @@ impl<const W: usize> Pairs<W> {
             pairs.cell_at.resize(class.len(), Default::default());
             for (place, &cell) in class.iter().enumerate() {
                 pairs.moving.insert(cell);
-                pairs.cell_ends[cell.index()] = [a, b, u8::try_from(place).ok()?];
+                pairs.cell_ends[cell.index()] = [a, b, (place < MAX_CLASS).then_some(place as u8)?];
                 for [u, v] in [[a, b], [b, a]].map(|ends| ends.map(usize::from)) {
                     (pairs.class_at[u][v], pairs.cell_at[place][u][v]) = (index as u16, cell);
                 }
@@ -99,11 +114,11 @@ impl<const W: usize> Pairs<W> {
 
     /// The coloured graph of `position`.
     #[inline]
-    fn graph(&self, position: &Position<W>) -> [Row; MAX_POINTS] {
+    pub fn graph(&self, position: &Position<W>) -> Graph {
         let mut graph = [[0; MAX_POINTS]; MAX_POINTS];
-        for (held, weight) in position.held.0.into_iter().zip(WEIGHTS) {
+        for (holder, held) in position.held.0.into_iter().enumerate() {
             for cell in (held & self.moving).iter() {
-                let [a, b, _] = self.cell_ends[cell.index()].map(lane);
+                let (a, b, weight) = self.edge(cell, holder);
                 let colour = weight.wrapping_add(graph[a][b]);
                 (graph[a][b], graph[b][a]) = (colour, colour);
             }
@@ -111,19 +126,35 @@ impl<const W: usize> Pairs<W> {
         graph
     }
 
-    pub fn sketch(&self, position: &Position<W>) -> Sketch<'_, W> {
-        let graph = self.graph(position);
-        let rows = &graph[..self.points];
-        let mut degrees = [0; MAX_POINTS];
-        rows.iter().for_each(|row| add_multiple(&mut degrees, row, 1));
-        let values = degrees.map(value);
-        let mut pulls = [Wrapping(0); MAX_POINTS];
-        for (row, value) in rows.iter().zip(values) {
-            (0..MAX_POINTS).for_each(|point| pulls[point] += Wrapping(row[point].into()) * value);
+    /// The two points of `cell`, and what it adds to the colour of their edge under `holder`.
+    #[inline]
+    pub fn edge(&self, cell: Cell, holder: usize) -> (usize, usize, u16) {
+        let [a, b, place] = self.cell_ends[cell.index()].map(lane);
+        (a, b, WEIGHTS[(2 * place + holder) % WEIGHTS.len()])
+    }
+
+    /// A hash of the representative of `position`, whose graph is given, without computing that.
+    #[inline]
+    pub fn digest(
+        &self,
+        position: &Position<W>,
+        graph: &Graph,
+        letters: Option<&mut Letters>,
+    ) -> u64 {
+        let ranks = order_points(&graph[..self.points]);
+        if let Some(letters) = letters {
+            self.spell(ranks, letters);
         }
-        let terms = values.iter().zip(pulls).take(self.points);
-        let total = terms.map(|(&value, pull)| value * (value + pull)).sum();
-        Sketch { pairs: self, position: *position, graph, degrees, values, pulls, total }
+        let mut rows = [Wrapping(0_u32); MAX_POINTS];
+        for (row, rank) in graph[..self.points].iter().zip(ranks) {
+            let factor = Wrapping(FACTORS[lane(rank)]);
+            (0..MAX_POINTS).for_each(|point| rows[point] += Wrapping(row[point].into()) * factor);
+        }
+        let rows = rows.iter().zip(ranks).take(self.points);
+        let fixed = digest(&position.map(|held| held - self.moving));
+        rows.fold(fixed, |sum, (row, rank)| {
+            sum.wrapping_add(mix(u64::from(row.0) << 8 | u64::from(rank)))
+        })
     }
 
     #[inline]
@@ -151,69 +182,6 @@ impl<const W: usize> Pairs<W> {
                 unit *= self.points - slot;
             }
             letters.extend((code > 0).then_some(Letter((stage * LETTERS_PER_STAGE + code) as u32)));
-        }
-    }
-}
-
-/// A position, prepared so that those near it can be told apart without relabelling them.
-#[derive(Debug)]
-pub struct Sketch<'p, const W: usize> {
-    pairs: &'p Pairs<W>,
-    position: Position<W>,
-    graph: [Row; MAX_POINTS],
-    degrees: Row,
-    values: [Wrapping<u32>; MAX_POINTS],
-    /// For each point, the sum over its edges of their colour times the other end's value.
-    pulls: [Wrapping<u32>; MAX_POINTS],
-    total: Wrapping<u32>,
-}
-
-/// The number that stands for a point of this degree.
-#[inline]
-fn value(degree: u16) -> Wrapping<u32> {
-    let mixed = (Wrapping(u32::from(degree)) + Wrapping(1)) * Wrapping(0x9e37_79b1);
-    (mixed ^ mixed >> 15) | Wrapping(1)
-}
-
-impl<const W: usize> Sketch<'_, W> {
-    /// A number that all symmetric images of `other` share, and few other positions do. It is the sum
-    /// of the points' squared values, and of each edge's colour times the values at its ends, from
-    /// both ends. That can be brought up to date in a few steps for each cell that differs.
-    #[inline]
-    pub fn fingerprint(&self, other: &Position<W>) -> u32 {
-        let (mut degrees, mut touched) = (self.degrees, CellSet::<1>::EMPTY);
-        self.differences(other, |a, b, change| {
-            for point in [a, b] {
-                degrees[point] = degrees[point].wrapping_add_signed(change);
-                touched.insert(Cell::new(point));
-            }
-        });
-        let points = |set: CellSet<1>| set.iter().map(|point| point.index() % MAX_POINTS);
-        let (mut gains, mut half, mut whole) = ([Wrapping(0); MAX_POINTS], Wrapping(0), self.total);
-        for a in points(touched) {
-            let gain = value(degrees[a]) - self.values[a];
-            let earlier: Wrapping<u32> =
-                points(touched).map(|b| gains[b] * Wrapping(self.graph[a][b].into())).sum();
-            half += gain * (self.values[a] + self.pulls[a] + earlier);
-            whole += gain * gain;
-            gains[a] = gain;
-        }
-        self.differences(other, |a, b, change| {
-            let ends = (self.values[a] + gains[a]) * (self.values[b] + gains[b]);
-            half += Wrapping(i32::from(change) as u32) * ends;
-        });
-        (whole + half + half).0
-    }
-
-    /// Calls `visit` with the ends of an edge and the change in its colour, for each cell that differs.
-    #[inline]
-    fn differences(&self, other: &Position<W>, mut visit: impl FnMut(usize, usize, i16)) {
-        for ((old, new), weight) in self.position.held.0.into_iter().zip(other.held.0).zip(WEIGHTS)
-        {
-            for cell in ((old ^ new) & self.pairs.moving).iter() {
-                let [a, b, _] = self.pairs.cell_ends[cell.index()].map(lane);
-                visit(a, b, if new.contains(cell) { weight as i16 } else { -(weight as i16) });
-            }
         }
     }
 }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::Group;
 use super::chain::{Chain, MAX_GENERATORS};
-use super::pairs::{Pairs, Sketch};
+use super::pairs::Pairs;
+use super::{Sketch, digest};
 use crate::certificate::rules::Twins;
 use crate::certificate::{StrategyWriter, SymmetryId, Word};
 use crate::game::{Game, Permutation, Position};
@@ -57,11 +58,20 @@ impl<const W: usize> Relabeller<W> {
         (self.run(position, Some(&mut letters)), letters)
     }
 
+    /// A hash of the representative of `position`. Any `letters` get those that map it there.
+    #[inline]
+    pub fn digest(&self, position: &Position<W>, letters: Option<&mut Letters>) -> u64 {
+        match &self.0 {
+            Method::Pairs(pairs) => pairs.digest(position, &pairs.graph(position), letters),
+            Method::Identity | Method::Chain(_) => digest(&self.run(position, letters)),
+        }
+    }
+
     /// `position` prepared for fingerprints, if the group has any that are quicker than relabelling.
     #[inline]
     pub fn sketch(&self, position: &Position<W>) -> Option<Sketch<'_, W>> {
         match &self.0 {
-            Method::Pairs(pairs) => Some(pairs.sketch(position)),
+            Method::Pairs(pairs) => Some(Sketch::new(pairs, position)),
             Method::Identity | Method::Chain(_) => None,
         }
     }

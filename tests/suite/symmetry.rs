@@ -93,6 +93,11 @@ fn letters_map_a_position_to_a_form_that_its_images_nearly_always_share() {
             if let Some(sketch) = relabeller.sketch(&position) {
                 let image = relabeller.apply(&position, &shuffle);
                 assert_eq!(sketch.fingerprint(&image), sketch.fingerprint(&position));
+                let is_same_form = relabeller.relabel(&image) == form;
+                assert_eq!(
+                    sketch.digest(&image, None) == relabeller.digest(&position, None),
+                    is_same_form
+                );
                 assert_ne!(sketch.fingerprint(&Position::default()), sketch.fingerprint(&position));
             }
             agreed +=

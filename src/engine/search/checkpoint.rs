@@ -11,9 +11,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::filter::Filter;
-use super::table::{Table, mix};
+use super::table::Table;
 use crate::engine::Task;
 use crate::limits::{Budget, Checkpoints};
+use crate::symmetry::mix;
 
 /// Saving may take this part of the time.
 const MOST_OVERHEAD: u32 = 20;

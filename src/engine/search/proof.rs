@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::table::Key;
 use super::team::{Stop, Team};
-use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Word};
+use crate::certificate::{
+    Link, NodeId, Plan, State, Strategy, StrategyWriter, SymmetryId, Tactic, Word,
+};
 use crate::game::{Cell, Game};
 use crate::symmetry::{Letter, Relabeller, SymmetryTable};
 
@@ -74,13 +76,19 @@ impl Proof {
         self.output.lock().expect(POISONED).0.node(state, tactic)
     }
 
-    /// The word for `letters`, whose symmetries are written if they are new.
-    pub fn word<const W: usize>(&self, letters: &[Letter], relabeller: &Relabeller<W>) -> Word {
-        if letters.is_empty() {
-            return Word::new();
-        }
-        let (writer, symmetries) = &mut *self.output.lock().expect(POISONED);
-        symmetries.word(letters, relabeller, writer)
+    /// The word for `letters`, whose symmetries are written if they are new. Those that the calling
+    /// thread has `seen` need no lock.
+    pub fn word<const W: usize>(
+        &self,
+        letters: &[Letter],
+        relabeller: &Relabeller<W>,
+        seen: &mut FxHashMap<Letter, SymmetryId>,
+    ) -> Word {
+        let write = |letter| {
+            let (writer, symmetries) = &mut *self.output.lock().expect(POISONED);
+            symmetries.word(&[letter], relabeller, writer)[0]
+        };
+        letters.iter().map(|&letter| *seen.entry(letter).or_insert_with(|| write(letter))).collect()
     }
 
     pub fn finish(self, plan: Plan, root: &Tactic) -> Strategy {

@@ -4,8 +4,8 @@
 
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 
-use crate::game::Position;
 use crate::limits::Budget;
+use crate::symmetry::mix;
 
 /// A small game should not pay for a large table.
 const FIRST_INDEX_BITS: u32 = 10;
@@ -19,18 +19,9 @@ pub struct Key(pub u64);
 
 impl Key {
     #[inline]
-    pub fn of<const W: usize>(position: &Position<W>, extra: u64) -> Self {
-        let words = position.held.0.iter().flat_map(|held| held.0);
-        Self(words.fold(mix(extra ^ 0x243f_6a88_85a3_08d3), |hash, word| mix(hash ^ word)))
+    pub fn of(digest: u64, extra: u64) -> Self {
+        Self(mix(digest ^ mix(extra)))
     }
-}
-
-/// A bijection that lets every bit affect every other.
-#[inline]
-pub fn mix(word: u64) -> u64 {
-    let word = (word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let word = (word ^ word >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    word ^ word >> 32
 }
 
 /// What is known of a position.

@@ -2,12 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use rustc_hash::FxHashMap;
+
 use super::checkpoint::Checkpoint;
 use super::filter::Filter;
 use super::table::{Key, Known, Table};
+use crate::certificate::SymmetryId;
 use crate::engine::Task;
 use crate::engine::race::spawn;
 use crate::limits::{Budget, Limit};
+use crate::symmetry::Letter;
 
 /// Limits and other threads are looked at after this many positions.
 const POLL: u64 = 256;
@@ -69,8 +73,14 @@ impl<'a> Team<'a> {
             notes.resize_with(self.threads.max(notes.len()), N::default);
             *self.halt.get_mut() = false;
             let work = |notes: &mut N| {
-                let pace =
-                    Pace { team: self, positions: 0, added: 0, turn_ends: u64::MAX, path: vec![] };
+                let pace = Pace {
+                    team: self,
+                    symmetries: FxHashMap::default(),
+                    positions: 0,
+                    added: 0,
+                    turn_ends: u64::MAX,
+                    path: vec![],
+                };
                 let result = job(pace, notes);
                 self.halt.store(true, Relaxed);
                 result.ok()
@@ -130,6 +140,8 @@ impl<'a> Team<'a> {
 /// One thread's count of its work.
 pub struct Pace<'t> {
     pub team: &'t Team<'t>,
+    /// The letters that this thread knows to be in the proof.
+    pub symmetries: FxHashMap<Letter, SymmetryId>,
     positions: u64,
     added: u64,
     /// The count of positions at which the present method's turn is over.

@@ -7,6 +7,7 @@ use crate::certificate::{Link, NodeId, Tactic, Then};
 use crate::engine::search::table::Key;
 use crate::engine::search::team::Stop;
 use crate::game::Player;
+use crate::symmetry::Letters;
 
 impl<const W: usize> Worker<'_, W> {
     /// Proves that `prover` succeeds from `spot`, as the search has found.
@@ -16,17 +17,13 @@ impl<const W: usize> Worker<'_, W> {
             self.pace.count()?;
             let link = match search.space.expand_for_prover(spot, &mut self.children) {
                 Some(settled) => self.settle(spot, settled, prover),
-                None => match self.choose(spot, first)? {
-                    Some(child) => Ok(self.link(&child.spot, prover)?.after(child.cell)),
-                    // Only a collision of hashes leads here, and the checker rejects this link.
-                    None => Ok(Link::to(Then::End)),
-                },
+                None => self.choose(spot, first, prover),
             };
             self.children.truncate(first);
             return link;
         }
-        let (form, letters) = search.relabeller.relabel_with_letters(&spot.form);
-        let key = Key::of(&form, spot.tag.into());
+        let mut letters = Letters::new();
+        let key = search.key(spot, None, Some(&mut letters));
         let id = match search.proof.node(key) {
             Some(id) => id,
             None => {
@@ -37,7 +34,13 @@ impl<const W: usize> Worker<'_, W> {
                 id?
             }
         };
-        Ok(Link::to(Then::Node { id, word: search.proof.word(&letters, &search.relabeller) }))
+        Ok(self.link_to(id, &letters))
+    }
+
+    fn link_to(&mut self, id: NodeId, letters: &Letters) -> Link {
+        let word =
+            self.search.proof.word(letters, &self.search.relabeller, &mut self.pace.symmetries);
+        Link::to(Then::Node { id, word })
     }
 
     fn settle(&mut self, spot: &Spot<W>, settled: Settled, prover: Player) -> Result<Link, Stop> {
@@ -79,39 +82,53 @@ impl<const W: usize> Worker<'_, W> {
         )
     }
 
-    /// A good child among those from `first` on: one that is in the proof already, or else the
-    /// cheapest that is known.
-    fn choose(&mut self, spot: &Spot<W>, first: usize) -> Result<Option<Child<W>>, Stop> {
+    /// The link through a good child among those from `first` on: one that is in the proof already, or
+    /// else the cheapest that is known.
+    fn choose(&mut self, spot: &Spot<W>, first: usize, prover: Player) -> Result<Link, Stop> {
         let (search, order) = (self.search, self.best_first(first));
         let sketch = search.relabeller.sketch(&spot.form);
         let mut cheapest: Option<(u8, Child<W>)> = None;
-        for (tried, place) in order.chunks(1).enumerate() {
+        for (tried, &place) in order.iter().enumerate() {
             if tried >= search.space.look_ahead() && cheapest.is_some() {
                 break;
             }
-            let Some((child, key, known)) = self.known_good(spot, place, sketch.as_ref()).next()
-            else {
+            let (child, mut letters) = (&self.children[place as usize], Letters::new());
+            if !self.may_be_good(spot, &child.spot, sketch.as_ref()) {
                 continue;
-            };
-            if search.proof.node(key).is_some() {
-                return Ok(Some(*child));
             }
-            if cheapest.is_none_or(|(effort, _)| known.effort < effort) {
-                cheapest = Some((known.effort, *child));
+            let key = search.key(&child.spot, sketch.as_ref(), Some(&mut letters));
+            if let Some(id) = search.proof.node(key).filter(|_| search.mover(&child.spot) != prover)
+            {
+                let cell = child.cell;
+                return Ok(self.link_to(id, &letters).after(cell));
             }
-        }
-        if let Some((_, child)) = cheapest {
-            return Ok(Some(child));
-        }
-        // The table has forgotten the move, or the search never came here.
-        if self.pace.team.table.get(search.key(spot)).is_none() {
-            self.solve(spot)?;
-            if let Some((child, ..)) = self.known_good(spot, &order, None).next() {
-                return Ok(Some(*child));
+            let effort = self.known_good(spot, &child.spot, key).map(|known| known.effort);
+            if let Some(effort) =
+                effort.filter(|&effort| cheapest.is_none_or(|(least, _)| effort < least))
+            {
+                cheapest = Some((effort, *child));
             }
         }
-        for place in order {
-            let child = self.children[place as usize];
+        let child = cheapest
+            .map_or_else(|| self.search_again(spot, &order), |(_, child)| Ok(Some(child)))?;
+        // Only a collision of hashes leaves no child, and the checker rejects that link.
+        child.map_or(Ok(Link::to(Then::End)), |child| {
+            Ok(self.link(&child.spot, prover)?.after(child.cell))
+        })
+    }
+
+    /// A good child, where the table has forgotten it or the search never came.
+    fn search_again(&mut self, spot: &Spot<W>, order: &[u32]) -> Result<Option<Child<W>>, Stop> {
+        let search = self.search;
+        self.solve(spot)?;
+        let children = Vec::from_iter(order.iter().map(|&place| self.children[place as usize]));
+        let is_known = |child: &&Child<W>| {
+            self.known_good(spot, &child.spot, search.key(&child.spot, None, None)).is_some()
+        };
+        if let Some(child) = children.iter().find(is_known) {
+            return Ok(Some(*child));
+        }
+        for child in children {
             if self.solve(&child.spot)? == (search.mover(&child.spot) == search.mover(spot)) {
                 return Ok(Some(child));
             }

@@ -23,7 +23,7 @@ use crate::certificate::{Link, Plan, Strategy, Tactic, View};
 use crate::engine::Task;
 use crate::game::{Cell, Player, Position, Simulator};
 use crate::limits::Limit;
-use crate::symmetry::{Group, Relabeller};
+use crate::symmetry::{Group, Letters, Relabeller, Sketch};
 
 pub struct Minimax<'a, const W: usize> {
     search: Search<'a, W>,
@@ -68,9 +68,19 @@ impl<const W: usize> Search<'_, W> {
         spot.clock.mover(self.sim)
     }
 
+    /// The key of `spot`, which is quicker to get from the `sketch` of a spot near it.
     #[inline]
-    fn key(&self, spot: &Spot<W>) -> Key {
-        Key::of(&self.relabeller.relabel(&spot.form), spot.tag.into())
+    fn key(
+        &self,
+        spot: &Spot<W>,
+        sketch: Option<&Sketch<W>>,
+        letters: Option<&mut Letters>,
+    ) -> Key {
+        let digest = match sketch {
+            Some(sketch) => sketch.digest(&spot.form, letters),
+            None => self.relabeller.digest(&spot.form, letters),
+        };
+        Key::of(digest, spot.tag.into())
     }
 
     /// Whether the mover of a spot that is `settled` succeeds.

@@ -86,7 +86,7 @@ impl<const W: usize> Worker<'_, W> {
     /// The vertex of `spot`, or else whether its mover succeeds.
     fn vertex(&mut self, spot: &Spot<W>) -> Result<Result<u32, bool>, Stop> {
         let (search, first) = (self.search, self.children.len());
-        let key = search.key(spot);
+        let key = search.key(spot, None, None);
         if let Some(known) = self.pace.team.table.get(key) {
             return Ok(Err(known.mover_succeeds));
         }

@@ -33,7 +33,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// Whether the mover gets what it wants: a win as the attacker, and otherwise no win for it. In a
     /// sharp game proof numbers find wins and plain search is quicker at the rest, so they take turns.
     pub fn solve(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
-        let key = self.search.key(spot);
+        let key = self.search.key(spot, None, None);
         if !self.search.space.is_sharp() {
             return self.depth_first(spot, key);
         }
@@ -64,9 +64,14 @@ impl<'a, const W: usize> Worker<'a, W> {
             Some(settled) => search.succeeds(spot, &settled),
             None => {
                 let order = self.best_first(first);
-                let likeliest = &order[..order.len().min(search.space.look_ahead())];
-                self.known_good(spot, likeliest, sketch.as_ref()).next().is_some()
-                    || self.search_children(spot, order)?
+                let (mut likeliest, sketch) =
+                    (order.iter().take(search.space.look_ahead()), sketch.as_ref());
+                let is_known_good = |&place: &u32| {
+                    let child = &self.children[place as usize].spot;
+                    self.may_be_good(spot, child, sketch)
+                        && self.known_good(spot, child, search.key(child, sketch, None)).is_some()
+                };
+                likeliest.any(is_known_good) || self.search_children(spot, order, sketch)?
             }
         };
         if let Some(sketch) = sketch.filter(|_| !succeeds) {
@@ -84,39 +89,33 @@ impl<'a, const W: usize> Worker<'a, W> {
         ranked.into_iter().map(|both| both as u32).collect()
     }
 
-    /// The children in `order` that the table knows to be good for the mover of `spot`.
+    /// False if the fingerprints show that `child` is not known to be good for the mover of `spot`.
     #[inline]
-    pub fn known_good(
-        &self,
-        spot: &Spot<W>,
-        order: &[u32],
-        sketch: Option<&Sketch<W>>,
-    ) -> impl Iterator<Item = (&Child<W>, Key, Known)> {
-        let (search, mover) = (self.search, self.search.mover(spot));
-        order.iter().filter_map(move |&place| {
-            let child = &self.children[place as usize];
-            let Spot { form, tag, .. } = &child.spot;
-            let must_succeed = search.mover(&child.spot) == mover;
-            if sketch.is_some_and(|s| {
-                !must_succeed && !self.pace.team.failures.may_contain(s.fingerprint(form), *tag)
-            }) {
-                return None;
-            }
-            let key = search.key(&child.spot);
-            let known = self
-                .pace
-                .team
-                .table
-                .get(key)
-                .filter(|known| known.mover_succeeds == must_succeed)?;
-            Some((child, key, known))
-        })
+    pub fn may_be_good(&self, spot: &Spot<W>, child: &Spot<W>, sketch: Option<&Sketch<W>>) -> bool {
+        let has_failed = |sketch: &Sketch<W>| {
+            self.pace.team.failures.may_contain(sketch.fingerprint(&child.form), child.tag)
+        };
+        self.search.mover(child) == self.search.mover(spot) || sketch.is_none_or(has_failed)
+    }
+
+    /// What the table has on `child`, if that is good for the mover of `spot`.
+    #[inline]
+    pub fn known_good(&self, spot: &Spot<W>, child: &Spot<W>, key: Key) -> Option<Known> {
+        let must_succeed = self.search.mover(child) == self.search.mover(spot);
+        self.pace.team.table.get(key).filter(|known| known.mover_succeeds == must_succeed)
     }
 
     /// Searches the children in `order` until one is good for the mover of `spot`.
-    fn search_children(&mut self, spot: &Spot<W>, order: Order) -> Result<bool, Stop> {
+    fn search_children(
+        &mut self,
+        spot: &Spot<W>,
+        order: Order,
+        sketch: Option<&Sketch<W>>,
+    ) -> Result<bool, Stop> {
         let (search, mover) = (self.search, self.search.mover(spot));
-        let key = |worker: &mut Self, place| search.key(&worker.children[place as usize].spot);
+        let key = |worker: &mut Self, place| {
+            search.key(&worker.children[place as usize].spot, sketch, None)
+        };
         let good = self.first_success(order, key, |worker, place, key| {
             let child = worker.children[place as usize].spot;
             Ok((worker.depth_first(&child, key)? == (search.mover(&child) == mover)).then_some(()))

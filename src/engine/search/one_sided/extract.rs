@@ -7,6 +7,7 @@ use crate::certificate::rules::Overlaps;
 use crate::certificate::{Link, NodeId, Then};
 use crate::engine::search::table::Key;
 use crate::engine::search::team::Stop;
+use crate::symmetry::digest;
 
 impl<const W: usize> Worker<'_, W> {
     /// Proves that the attacker does not win on `board`, whose live lines are `among` those given.
@@ -40,10 +41,10 @@ impl<const W: usize> Worker<'_, W> {
             return Ok(Link::to(Then::End));
         }
         let (form, letters) = relabeller.relabel_with_letters(&reduced.form());
-        let (key, [held, free]) = (Key::of(&form, reduced.tag()), form.held.0);
+        let (key, [held, free]) = (Key::of(digest(&form), reduced.tag()), form.held.0);
         let id =
             proof.node(key).map_or_else(|| self.node(&Board { held, free, ..reduced }, key), Ok)?;
-        let word = proof.word(&letters, relabeller);
+        let word = proof.word(&letters, relabeller, &mut self.pace.symmetries);
         if pairs.is_empty() {
             return Ok(Link::to(Then::Node { id, word }));
         }

@@ -13,6 +13,7 @@ use crate::engine::search::table::{Key, Known};
 use crate::engine::search::team::{Pace, Paced, Stop};
 use crate::engine::search::threats::forcing_win;
 use crate::game::{Cell, CellSet};
+use crate::symmetry::digest;
 
 /// Flatter than the potential: blocking many lines leads sooner to a pairing than blocking short ones.
 static URGENCY: Urgency = falling_by(1.45);
@@ -81,7 +82,7 @@ impl<'a, const W: usize> Worker<'a, W> {
 
     #[inline]
     fn key(&self, board: &Board<W>) -> Key {
-        Key::of(&self.search.relabeller.relabel(&board.form()), board.tag())
+        Key::of(self.search.relabeller.digest(&board.form(), None), board.tag())
     }
 
     /// Runs `work` with those of the lines `among` that are live on `board` pushed, and tells it where
@@ -177,8 +178,9 @@ impl<'a, const W: usize> Worker<'a, W> {
         let moves =
             forcing.flatten().into_iter().chain(best_first(survey.overlaps.strongest(), survey));
         // Threads on one path have the same boards, so a mark needs no relabelling.
-        let mark =
-            |worker: &mut Self, cell| Key::of(&worker.after(board, cell).form(), !board.tag());
+        let mark = |worker: &mut Self, cell| {
+            Key::of(digest(&worker.after(board, cell).form()), !board.tag())
+        };
         self.first_success(moves, mark, |worker, cell, mark| {
             let team = worker.pace.team;
             let rest =
