@@ -3,14 +3,12 @@
 //! The points are recovered from the group. A position is then a coloured graph on them, and colour
 //! refinement orders its points far faster than a walk through so large a group could.
 
-use std::num::Wrapping;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::group::closure;
 use super::incidence::lift;
-use super::refinement::{MAX_POINTS, Ranks, Row, lane, order_points};
+use super::refinement::{MAX_POINTS, Ranks, Row, lane, order_points, weighted_sums};
 use super::{Group, Letter, Letters, digest, mix};
 use crate::game::{Cell, CellSet, Permutation, Position};
 
@@ -24,11 +22,11 @@ const MAX_CLASS: usize = 4;
 /// What each place in a class adds to the colour of its edge, under each holder. They are odd, so that
 /// no bit is lost in a product, and no two sets of them have one sum.
 const WEIGHTS: [u16; 2 * MAX_CLASS] = [1, 3, 9, 27, 81, 243, 729, 2187];
-/// An arbitrary odd number for each rank.
+/// An arbitrary number for each rank.
 const FACTORS: [u32; MAX_POINTS] = {
     let (mut factors, mut rank) = ([0; MAX_POINTS], 0);
     while rank < MAX_POINTS {
-        factors[rank] = mix(rank as u64 + 1) as u32 | 1;
+        factors[rank] = mix(rank as u64 + 1) as u32;
         rank += 1;
     }
     factors
@@ -145,16 +143,17 @@ impl<const W: usize> Pairs<W> {
         if let Some(letters) = letters {
             self.spell(ranks, letters);
         }
-        let mut rows = [Wrapping(0_u32); MAX_POINTS];
-        for (row, rank) in graph[..self.points].iter().zip(ranks) {
-            let factor = Wrapping(FACTORS[lane(rank)]);
-            (0..MAX_POINTS).for_each(|point| rows[point] += Wrapping(row[point].into()) * factor);
-        }
-        let rows = rows.iter().zip(ranks).take(self.points);
-        let fixed = digest(&position.map(|held| held - self.moving));
-        rows.fold(fixed, |sum, (row, rank)| {
-            sum.wrapping_add(mix(u64::from(row.0) << 8 | u64::from(rank)))
-        })
+        let sums = |shift| {
+            let factors = ranks.map(|rank| (FACTORS[lane(rank)] >> shift) as u16 | 1);
+            weighted_sums(&graph[..self.points], &factors).to_array()
+        };
+        let (low, high) = (sums(0), sums(16));
+        let row = |p: usize| {
+            mix(u64::from(high[p]) << 32 | u64::from(low[p]) << 16 | u64::from(ranks[p]))
+        };
+        (0..self.points)
+            .map(row)
+            .fold(digest(&position.map(|held| held - self.moving)), u64::wrapping_add)
     }
 
     #[inline]

@@ -2,9 +2,11 @@
 
 use std::num::Wrapping;
 
+use wide::{u16x16, u32x16};
+
 use super::Letters;
 use super::pairs::{Graph, Pairs};
-use super::refinement::{MAX_POINTS, Row, add_multiple};
+use super::refinement::{MAX_POINTS, Row, weighted_sums};
 use crate::game::{Cell, CellSet, Position};
 
 /// A position, prepared so that those near it can be told apart without relabelling them.
@@ -31,13 +33,13 @@ impl<'p, const W: usize> Sketch<'p, W> {
     pub(super) fn new(pairs: &'p Pairs<W>, position: &Position<W>) -> Self {
         let graph = pairs.graph(position);
         let rows = &graph[..pairs.points];
-        let mut degrees = [0; MAX_POINTS];
-        rows.iter().for_each(|row| add_multiple(&mut degrees, row, 1));
+        let degrees = weighted_sums(rows, &[1; MAX_POINTS]).to_array();
         let values = degrees.map(value);
-        let mut pulls = [Wrapping(0); MAX_POINTS];
-        for (row, value) in rows.iter().zip(values) {
-            (0..MAX_POINTS).for_each(|point| pulls[point] += Wrapping(row[point].into()) * value);
-        }
+        let term = |(&row, value): (&Row, Wrapping<u32>)| {
+            u32x16::from(u16x16::from_array(row)) * u32x16::splat(value.0)
+        };
+        let pulls = rows.iter().zip(values).map(term).fold(u32x16::ZERO, |sum, term| sum + term);
+        let pulls = pulls.to_array().map(Wrapping);
         let terms = values.iter().zip(pulls).take(pairs.points);
         let total = terms.map(|(&value, pull)| value * (value + pull)).sum();
         Self { pairs, position: *position, graph, degrees, values, pulls, total }

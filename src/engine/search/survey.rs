@@ -109,3 +109,19 @@ impl<const W: usize> Survey<W> {
         -(self.weights.as_flattened()[cell.index()].to_bits() as i32)
     }
 }
+
+/// Moves the lines that are `wanted` to the front, and counts them. Which they are is too irregular
+/// to branch on.
+#[inline]
+pub fn keep<const W: usize>(
+    lines: &mut [CellSet<W>],
+    wanted: impl Fn(&CellSet<W>) -> bool,
+) -> usize {
+    let mut count = 0;
+    for place in 0..lines.len() {
+        let line = lines[place];
+        lines[count] = line;
+        count += usize::from(wanted(&line));
+    }
+    count
+}

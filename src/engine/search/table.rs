@@ -78,6 +78,12 @@ impl Table {
         self.put(key, u64::from(known.effort) << 1 | u64::from(known.mover_succeeds));
     }
 
+    /// Drops the result for `key`. Its entry stays, for no position, so that later ones are still found.
+    pub fn forget(&self, key: Key) {
+        let is_it = |slot: &&AtomicU64| slot.load(Relaxed) & !RESULT_MASK == key.0 << RESULT_BITS;
+        self.bucket(key).iter().filter(is_it).for_each(|slot| slot.store(1, Relaxed));
+    }
+
     #[inline]
     fn put(&self, key: Key, result: u64) {
         let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {

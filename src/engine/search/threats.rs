@@ -7,8 +7,14 @@ use smallvec::SmallVec;
 
 use crate::game::{Cell, CellSet};
 
-/// The search gives up after this many threats.
-const EFFORT: usize = 400;
+/// How many threats are tried before giving up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// For a search, in which most positions have no such win.
+    Quick = 400,
+    /// For a proof, which must find again what a quick look found with the cells in another order.
+    Thorough = 400_000,
+}
 
 /// The first of at most `moves` moves that force a win, given the mover's and the other's live lines.
 /// If the other player has a threat, `block` is the cell that stops it.
@@ -17,12 +23,14 @@ pub fn forcing_win<const W: usize>(
     free: CellSet<W>,
     block: Option<Cell>,
     moves: usize,
+    effort: Effort,
 ) -> Option<Cell> {
-    let mut search = Threats { own, theirs, free, seen: FxHashSet::default() };
+    let mut search = Threats { effort, own, theirs, free, seen: FxHashSet::default() };
     search.win([CellSet::EMPTY; 2], block, moves)
 }
 
 struct Threats<'a, const W: usize> {
+    effort: Effort,
     own: &'a [CellSet<W>],
     theirs: &'a [CellSet<W>],
     /// The cells that were free before the first threat.
@@ -66,7 +74,7 @@ impl<const W: usize> Threats<'_, W> {
             let counters = partners(&their_pairs, answer).without(cell);
             let next = [threats.with(cell), answers.with(answer)];
             counters.len() <= 1
-                && self.seen.len() < EFFORT
+                && self.seen.len() < self.effort as usize
                 && self.seen.insert(next)
                 && self.win(next, counters.first(), moves - 1).is_some()
         })

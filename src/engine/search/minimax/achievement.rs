@@ -11,7 +11,7 @@ use crate::engine::Task;
 use crate::engine::search::Clock;
 use crate::engine::search::pairing::blocking_pairs;
 use crate::engine::search::survey::{Survey, Urgency, falling_by};
-use crate::engine::search::threats::forcing_win;
+use crate::engine::search::threats::{Effort, forcing_win};
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
 
 static URGENCY: Urgency = falling_by(2.0);
@@ -74,12 +74,12 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
     }
 
-    /// As [`Space::expand`]. A `short` win by threats takes longer to find, and keeps the proof small.
+    /// As [`Space::expand`]. A thorough look finds the shortest win by threats, which keeps a proof small.
     fn expand_by(
         &self,
         spot: &Spot<W>,
         children: &mut Vec<Child<W>>,
-        short: bool,
+        effort: Effort,
     ) -> Option<Settled> {
         let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
         let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
@@ -105,11 +105,13 @@ impl<'a, const W: usize> Achievement<'a, W> {
         }
         let (block, most) = (forced.and_then(|cells| cells.first()), clock.share(sim, mover));
         let within =
-            |moves| forcing_win([&lines[mover], &lines[mover.other()]], free, block, moves);
+            |moves| forcing_win([&lines[mover], &lines[mover.other()]], free, block, moves, effort);
         if self.alternates
             && let Some(cell) = within(most)
         {
-            return Some(Settled::By((2..most).filter(|_| short).find_map(within).unwrap_or(cell)));
+            return Some(Settled::By(
+                (2..most).filter(|_| effort == Effort::Thorough).find_map(within).unwrap_or(cell),
+            ));
         }
         let mut survey = Survey::new(free, &URGENCY);
         if forced.is_none() {
@@ -138,11 +140,11 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, false)
+        self.expand_by(spot, children, Effort::Quick)
     }
 
     fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, true)
+        self.expand_by(spot, children, Effort::Thorough)
     }
 
     fn expand_for_opponent(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Answers {

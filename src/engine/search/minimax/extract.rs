@@ -1,7 +1,7 @@
 //! Turns the results in the table into the nodes of a strategy.
 
 use super::space::Answers;
-use super::worker::Worker;
+use super::worker::{BATCH, Worker};
 use super::{Child, Settled, Spot};
 use crate::certificate::{Link, NodeId, Tactic, Then};
 use crate::engine::search::table::Key;
@@ -88,19 +88,19 @@ impl<const W: usize> Worker<'_, W> {
         let (search, order) = (self.search, self.best_first(first));
         let sketch = search.relabeller.sketch(&spot.form);
         let mut cheapest: Option<(u8, Child<W>)> = None;
-        for (tried, &place) in order.iter().enumerate() {
+        let promising =
+            order.chunks(BATCH).flat_map(|some| self.promising(spot, some, sketch.as_ref()));
+        let mut in_proof = None;
+        for (tried, place) in promising.enumerate() {
             if tried >= search.space.look_ahead() && cheapest.is_some() {
                 break;
             }
             let (child, mut letters) = (&self.children[place as usize], Letters::new());
-            if !self.may_be_good(spot, &child.spot, sketch.as_ref()) {
-                continue;
-            }
             let key = search.key(&child.spot, sketch.as_ref(), Some(&mut letters));
             if let Some(id) = search.proof.node(key).filter(|_| search.mover(&child.spot) != prover)
             {
-                let cell = child.cell;
-                return Ok(self.link_to(id, &letters).after(cell));
+                in_proof = Some((child.cell, id, letters));
+                break;
             }
             let effort = self.known_good(spot, &child.spot, key).map(|known| known.effort);
             if let Some(effort) =
@@ -108,6 +108,9 @@ impl<const W: usize> Worker<'_, W> {
             {
                 cheapest = Some((effort, *child));
             }
+        }
+        if let Some((cell, id, letters)) = in_proof {
+            return Ok(self.link_to(id, &letters).after(cell));
         }
         let child = cheapest
             .map_or_else(|| self.search_again(spot, &order), |(_, child)| Ok(Some(child)))?;
@@ -120,6 +123,8 @@ impl<const W: usize> Worker<'_, W> {
     /// A good child, where the table has forgotten it or the search never came.
     fn search_again(&mut self, spot: &Spot<W>, order: &[u32]) -> Result<Option<Child<W>>, Stop> {
         let search = self.search;
+        // Solving the spot afresh is far cheaper than solving its children one by one.
+        self.pace.team.table.forget(search.key(spot, None, None));
         self.solve(spot)?;
         let children = Vec::from_iter(order.iter().map(|&place| self.children[place as usize]));
         let is_known = |child: &&Child<W>| {

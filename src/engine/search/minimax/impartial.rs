@@ -10,6 +10,7 @@ use crate::certificate::State;
 use crate::certificate::rules::{SpareMoves, Twins};
 use crate::engine::Task;
 use crate::engine::search::Clock;
+use crate::engine::search::survey::keep;
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
 
 pub struct Impartial<'a, const W: usize> {
@@ -34,7 +35,8 @@ impl<'a, const W: usize> Impartial<'a, W> {
     fn complete(&self, spot: &mut Spot<W>, cell: Cell, live: &[CellSet<W>]) {
         let [taken, open] = spot.form.held.0;
         let (mut blocked, mut unsafe_cells) = (CellSet::EMPTY, CellSet::EMPTY);
-        for line in live.iter().filter(|line| line.contains(cell)) {
+        let through = self.sim.loses[Player::First].lines_through(cell);
+        for line in through.filter(|line| line.is_subset(&(taken | open))) {
             let rest = *line & open;
             let last = rest.last().expect("a live line lacks two bundles");
             if rest.is_subset(self.rule.bundle(last)) {
@@ -43,9 +45,9 @@ impl<'a, const W: usize> Impartial<'a, W> {
             }
         }
         if !blocked.is_empty() {
-            let keep =
+            let join =
                 |cells, &line: &CellSet<W>| if line.meets(&blocked) { cells } else { cells | line };
-            let still_live = live.iter().fold(CellSet::EMPTY, keep);
+            let still_live = live.iter().fold(CellSet::EMPTY, join);
             spot.spare |= open - still_live - unsafe_cells;
             spot.form.held = PerPlayer([taken & still_live, open & still_live]);
         }
@@ -68,9 +70,9 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         let [taken, open] = spot.form.held.0;
-        let lines = self.sim.loses[Player::First].lines().iter().copied();
-        let live: SmallVec<[_; 128]> =
-            lines.filter(|line| line.is_subset(&(taken | open))).collect();
+        let mut live = SmallVec::<[_; 256]>::from_slice(self.sim.loses[Player::First].lines());
+        let count = keep(&mut live, |line| line.is_subset(&(taken | open)));
+        let live = &live[..count];
         let mut next = Spot { clock: spot.clock.next(self.sim), ..*spot };
         let mut add = |cell: Cell, mut spot: Spot<W>, rank: usize| {
             // The start position may have its twins in another order than the form has.
@@ -88,7 +90,7 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
             child.form.held = PerPlayer([taken.with(cell), open.without(cell)]);
             let completes = !child.form.held.0[1].meets(&bundle);
             if completes {
-                self.complete(&mut child, cell, &live);
+                self.complete(&mut child, cell, live);
             }
             // A small game is quick to settle, whichever way it goes.
             let bundles_left = (child.form.held.0[1] & self.last_cells).len();

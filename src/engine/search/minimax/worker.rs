@@ -8,6 +8,9 @@ use crate::engine::search::table::{Key, Known};
 use crate::engine::search::team::{Pace, Paced, Stop};
 use crate::symmetry::Sketch;
 
+/// This many fingerprints are looked up together, so that they wait for the memory together.
+pub const BATCH: usize = 6;
+
 /// Places in [`Worker::children`].
 pub type Order = SmallVec<[u32; 64]>;
 
@@ -64,14 +67,17 @@ impl<'a, const W: usize> Worker<'a, W> {
             Some(settled) => search.succeeds(spot, &settled),
             None => {
                 let order = self.best_first(first);
-                let (mut likeliest, sketch) =
-                    (order.iter().take(search.space.look_ahead()), sketch.as_ref());
-                let is_known_good = |&place: &u32| {
+                let (likeliest, sketch) =
+                    (&order[..order.len().min(search.space.look_ahead())], sketch.as_ref());
+                let is_known_good = |place: u32| {
                     let child = &self.children[place as usize].spot;
-                    self.may_be_good(spot, child, sketch)
-                        && self.known_good(spot, child, search.key(child, sketch, None)).is_some()
+                    self.known_good(spot, child, search.key(child, sketch, None)).is_some()
                 };
-                likeliest.any(is_known_good) || self.search_children(spot, order, sketch)?
+                let found = likeliest
+                    .chunks(BATCH)
+                    .flat_map(|some| self.promising(spot, some, sketch))
+                    .any(is_known_good);
+                found || self.search_children(spot, order, sketch)?
             }
         };
         if let Some(sketch) = sketch.filter(|_| !succeeds) {
@@ -89,13 +95,28 @@ impl<'a, const W: usize> Worker<'a, W> {
         ranked.into_iter().map(|both| both as u32).collect()
     }
 
-    /// False if the fingerprints show that `child` is not known to be good for the mover of `spot`.
+    /// Those of at most [`BATCH`] children whose fingerprints allow that they are known to be good for
+    /// the mover of `spot`.
     #[inline]
-    pub fn may_be_good(&self, spot: &Spot<W>, child: &Spot<W>, sketch: Option<&Sketch<W>>) -> bool {
-        let has_failed = |sketch: &Sketch<W>| {
-            self.pace.team.failures.may_contain(sketch.fingerprint(&child.form), child.tag)
+    pub fn promising(
+        &self,
+        spot: &Spot<W>,
+        places: &[u32],
+        sketch: Option<&Sketch<W>>,
+    ) -> SmallVec<[u32; BATCH]> {
+        let is_others_turn = |child: &Spot<W>| self.search.mover(child) != self.search.mover(spot);
+        let children = places.iter().map(|&place| &self.children[place as usize].spot);
+        let Some(sketch) = sketch.filter(|_| children.clone().next().is_some_and(is_others_turn))
+        else {
+            return SmallVec::from_slice(places);
         };
-        self.search.mover(child) == self.search.mover(spot) || sketch.is_none_or(has_failed)
+        let mut prints = [(0, 0); BATCH];
+        prints
+            .iter_mut()
+            .zip(children)
+            .for_each(|(print, child)| *print = (sketch.fingerprint(&child.form), child.tag));
+        let found = prints.map(|(print, tag)| self.pace.team.failures.may_contain(print, tag));
+        places.iter().zip(found).filter_map(|(&place, found)| found.then_some(place)).collect()
     }
 
     /// What the table has on `child`, if that is good for the mover of `spot`.

@@ -2,6 +2,7 @@
 
 use crate::certificate::State;
 use crate::engine::search::Clock;
+use crate::engine::search::survey::keep;
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
 
 /// A position in which the defender holds every cell that is not named.
@@ -57,14 +58,10 @@ pub fn push_live<const W: usize>(
     board: &Board<W>,
     reach: usize,
 ) {
-    let (usable, first, mut count) = (board.held | board.free, lines.len(), 0);
+    let (usable, first) = (board.held | board.free, lines.len());
     lines.extend_from_within(among);
-    // Whether a line is live is too irregular to branch on.
-    let pushed = &mut lines[first..];
-    for place in 0..pushed.len() {
-        let line = pushed[place];
-        pushed[count] = line;
-        count += usize::from(line.is_subset(&usable) & ((line & board.free).len() <= reach));
-    }
+    let count = keep(&mut lines[first..], |&line| {
+        line.is_subset(&usable) & ((line & board.free).len() <= reach)
+    });
     lines.truncate(first + count);
 }

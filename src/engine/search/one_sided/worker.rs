@@ -11,7 +11,7 @@ use crate::engine::search::pairing::blocking_pairs;
 use crate::engine::search::survey::{Survey, Urgency, falling_by};
 use crate::engine::search::table::{Key, Known};
 use crate::engine::search::team::{Pace, Paced, Stop};
-use crate::engine::search::threats::forcing_win;
+use crate::engine::search::threats::{Effort, forcing_win};
 use crate::game::{Cell, CellSet};
 use crate::symmetry::digest;
 
@@ -173,8 +173,9 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn attack(&mut self, board: &Board<W>, lines: Span, survey: &Survey<W>) -> Answer {
         let Search { sim, attacker, alternates, .. } = *self.search;
         let reach = board.clock.share(sim, attacker);
-        let forcing = alternates
-            .then(|| forcing_win([&self.lines[lines.clone()], &[]], board.free, None, reach));
+        let forcing = alternates.then(|| {
+            forcing_win([&self.lines[lines.clone()], &[]], board.free, None, reach, Effort::Quick)
+        });
         let moves =
             forcing.flatten().into_iter().chain(best_first(survey.overlaps.strongest(), survey));
         // Threads on one path have the same boards, so a mark needs no relabelling.
