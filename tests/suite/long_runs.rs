@@ -41,7 +41,8 @@ fn a_killed_run_goes_on_from_its_checkpoint_unless_that_is_damaged() {
     folder.run(&format!("{line} --time 0.2 -v")).exits(3).says("going on from the checkpoint");
     for file in fs::read_dir(folder.path("a.cert.checkpoint")).unwrap().flatten() {
         let mut bytes = fs::read(file.path()).unwrap();
-        bytes.iter_mut().nth(100).into_iter().for_each(|byte| *byte ^= 1);
+        // The kill may also have left an empty draft.
+        bytes.get_mut(100).into_iter().for_each(|byte| *byte ^= 1);
         fs::write(file.path(), bytes).unwrap();
     }
     folder.run(&format!("{line} --time 0.2")).exits(3).says("it is damaged");
