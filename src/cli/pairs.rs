@@ -4,7 +4,7 @@ use gamecert::Solution;
 use gamecert::certificate::{
     Action, CheckError, Link, Plan, Reader, Record, Step, StepId, Tactic, Then,
 };
-use gamecert::game::{Cell, Game, MAX_CELLS, Permutation, Phase, Simulator, WideSet};
+use gamecert::game::{Cell, Game, Permutation, Phase, Simulator, WIDE, WideSet};
 use itertools::Itertools;
 
 use super::output::count;
@@ -55,7 +55,7 @@ fn describe(solution: &Solution) -> Result<Vec<String>, CheckError> {
 }
 
 struct Teller<'t> {
-    sim: &'t Simulator<'t, { MAX_CELLS / 64 }>,
+    sim: &'t Simulator<'t, WIDE>,
     game: &'t Game,
     plan: &'t Plan,
     symmetries: Vec<Permutation>,

@@ -10,14 +10,14 @@ mod table;
 pub use functions::Functions;
 pub use table::MoveTable;
 
-use crate::game::{MAX_CELLS, Position};
+use crate::game::{Position, WIDE};
 use crate::limits::Limit;
 
 /// The most moves, over all positions and with no help from symmetry, that an export may cover.
 pub const MAX_MOVES: usize = 2_000_000;
 
 /// A position of any game.
-pub type WidePosition = Position<{ MAX_CELLS / 64 }>;
+pub type WidePosition = Position<WIDE>;
 
 /// Counts one more move.
 fn count_move(moves: &mut usize) -> Result<(), Limit> {

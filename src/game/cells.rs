@@ -33,8 +33,11 @@ impl Cell {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet<const W: usize>(pub [u64; W]);
 
+/// The width, in words, that fits every game. Code that does little work with sets needs no other.
+pub const WIDE: usize = MAX_CELLS / 64;
+
 /// A set that is wide enough for every game.
-pub type WideSet = CellSet<{ MAX_CELLS / 64 }>;
+pub type WideSet = CellSet<WIDE>;
 
 /// Evaluates `$body` with the constant `$w` set to a width whose sets hold `$cells` cells.
 ///
@@ -43,11 +46,11 @@ pub type WideSet = CellSet<{ MAX_CELLS / 64 }>;
 #[macro_export]
 macro_rules! with_width {
     ($cells:expr, coarse $w:ident => $body:expr) => {
-        $crate::with_width!(@ $cells, $w, $body, 0..=128 => 2, _ => $crate::game::MAX_CELLS / 64)
+        $crate::with_width!(@ $cells, $w, $body, 0..=128 => 2, _ => $crate::game::WIDE)
     };
     ($cells:expr, $w:ident => $body:expr) => {
         $crate::with_width!(@ $cells, $w, $body, 0..=64 => 1, 65..=128 => 2, 129..=384 => 6,
-            _ => $crate::game::MAX_CELLS / 64)
+            _ => $crate::game::WIDE)
     };
     (@ $cells:expr, $w:ident, $body:expr, $($range:pat => $words:expr),*) => {
         match $cells {

@@ -10,7 +10,7 @@ mod rules;
 mod simulator;
 mod turns;
 
-pub use cells::{Cell, CellSet, MAX_CELLS, WideSet};
+pub use cells::{Cell, CellSet, MAX_CELLS, WIDE, WideSet};
 pub use condition::{Condition, MAX_NESTING, MAX_NETWORKS, Network};
 pub use evaluator::{Evaluator, Holding, OUT_OF_REACH, Truth};
 pub use labels::{Labels, Layout};

@@ -29,11 +29,8 @@ mod playbook;
 
 pub use playbook::Playbook;
 
-use crate::game::{Cell, MAX_CELLS, Outcome, Player, Position, WideSet};
+use crate::game::{Cell, Outcome, Player, Position, WIDE, WideSet};
 use imagined::Imagined;
-
-/// One play is little work, so it uses the width that fits every game.
-const WIDE: usize = MAX_CELLS / 64;
 
 /// A move that the opponent cannot make now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

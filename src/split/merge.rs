@@ -8,12 +8,12 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Split;
-use super::opening::{Next, WIDE};
+use super::opening::Next;
 use crate::certificate::{
     self, Certificate, CheckError, CheckOptions, Link, NodeId, Plan, State, Strategy,
     StrategyWriter, Tactic, Then,
 };
-use crate::game::{Cell, Claim, Game, Outcome, Player, Question, Simulator};
+use crate::game::{Cell, Claim, Game, Outcome, Player, Question, Simulator, WIDE};
 use crate::symmetry::SymmetryTable;
 
 /// A job whose certificate has been checked. Its strategies stay in their file.

@@ -6,12 +6,9 @@ use rustc_hash::FxHashMap;
 use super::MAX_POSITIONS;
 use crate::certificate::Part;
 use crate::certificate::rules::Twins;
-use crate::game::{Cell, Game, MAX_CELLS, Outcome, Position, Question, Simulator};
+use crate::game::{Cell, Game, Outcome, Position, Question, Simulator, WIDE};
 use crate::limits::Limit;
 use crate::symmetry::{Group, Letters, Relabeller};
-
-/// An opening is small, so it uses the width that fits every game.
-pub const WIDE: usize = MAX_CELLS / 64;
 
 #[derive(Debug)]
 pub struct Opening {

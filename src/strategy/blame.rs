@@ -6,7 +6,7 @@ use super::{Blame, Failure, Refutation};
 use crate::certificate::Part;
 use crate::certificate::{Aim, Plan};
 use crate::engine::unfold::Opinion;
-use crate::game::{Claim, Game, MAX_CELLS, Player, Question, Simulator};
+use crate::game::{Claim, Game, Player, Question, Simulator, WIDE};
 use crate::limits::Budget;
 use crate::{Engine, SolveError, Solver};
 
@@ -23,7 +23,7 @@ pub fn opinion(game: &Game, attacker: Player, budget: &Budget) -> Result<Opinion
 
 /// Works back from the end of the play, where positions are quickest to solve.
 pub fn blame(game: &Game, plan: &Plan, refutation: &Refutation, budget: &Budget) -> Option<Blame> {
-    let (sim, turns) = (Simulator::<{ MAX_CELLS / 64 }>::new(game), &game.rules().turns);
+    let (sim, turns) = (Simulator::<WIDE>::new(game), &game.rules().turns);
     let budget = budget.clone().at_most(TIME);
     let mut positions = vec![sim.start()];
     for made in &refutation.play {

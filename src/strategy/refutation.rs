@@ -4,9 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::ScriptError;
 use crate::certificate::{Flaw, Plan};
-use crate::game::{Cell, Game, MAX_CELLS, Outcome, PerPlayer, Player, Position, Simulator};
+use crate::game::{Cell, Game, Outcome, PerPlayer, Player, Position, Simulator, WIDE};
 
-const WIDE: usize = MAX_CELLS / 64;
 /// The most positions that are visited in search of a bad way to play the pairs.
 const MOST_POSITIONS: usize = 100_000;
 

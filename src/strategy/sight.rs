@@ -4,8 +4,8 @@ use rhai::{Array, Dynamic, EvalAltResult, ImmutableString};
 use rustc_hash::FxHashMap;
 
 use crate::game::{
-    Cell, CellSet, Claims, Evaluator, Game, Holding, Layout, MAX_CELLS, PerPlayer, Player,
-    Simulator, Truth, WideSet,
+    Cell, CellSet, Claims, Evaluator, Game, Holding, Layout, PerPlayer, Player, Simulator, Truth,
+    WIDE, WideSet,
 };
 
 /// The result of a function that a script calls.
@@ -54,8 +54,8 @@ pub struct Sight {
     names: Vec<Dynamic>,
     by_number: FxHashMap<i64, Cell>,
     by_text: FxHashMap<ImmutableString, Cell>,
-    wins: Evaluator<{ MAX_CELLS / 64 }>,
-    loses: Evaluator<{ MAX_CELLS / 64 }>,
+    wins: Evaluator<WIDE>,
+    loses: Evaluator<WIDE>,
 }
 
 impl Sight {
@@ -148,7 +148,7 @@ impl Sight {
         Ok(is_free && (!self.meets(&self.loses, cell)? || self.is_winning(cell)?))
     }
 
-    fn meets(&self, condition: &Evaluator<{ MAX_CELLS / 64 }>, cell: Cell) -> Said<bool> {
+    fn meets(&self, condition: &Evaluator<WIDE>, cell: Cell) -> Said<bool> {
         let surely = self.holding().with(cell);
         match condition.truth(&Holding { surely, possibly: surely | self.view.paired }, None) {
             Truth::Maybe => {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::pairing::{Pairing, WIDE};
+use super::pairing::Pairing;
 use crate::certificate::rules::Twins;
 use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then};
 use crate::game::{
-    Cell, CellSet, Claims, Game, Outcome, PerPlayer, Phase, Player, Position, Simulator,
+    Cell, CellSet, Claims, Game, Outcome, PerPlayer, Phase, Player, Position, Simulator, WIDE,
 };
 use crate::symmetry::{Group, Letters, Relabeller, SymmetryTable};
 

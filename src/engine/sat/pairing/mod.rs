@@ -19,10 +19,7 @@ use rustsat::types::Assignment;
 
 use super::formula::Formula;
 use crate::certificate::{Link, Plan, Strategy, StrategyWriter, Tactic, Then};
-use crate::game::{Cell, Game, MAX_CELLS, Permutation};
-
-/// The SAT solver takes far longer than any set operation here, so one width serves all games.
-pub(super) const WIDE: usize = MAX_CELLS / 64;
+use crate::game::{Cell, Game, Permutation, WIDE};
 
 /// A kind of strategy. Each may begin with one move of the prover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
