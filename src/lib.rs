@@ -32,6 +32,8 @@ pub mod replay;
 mod spool;
 
 #[cfg(feature = "solve")]
+pub mod analysis;
+#[cfg(feature = "solve")]
 pub mod backend;
 #[cfg(feature = "solve")]
 pub mod census;

@@ -3,6 +3,8 @@
 mod support;
 
 #[cfg(feature = "solve")]
+mod analysis;
+#[cfg(feature = "solve")]
 mod backend;
 #[cfg(feature = "solve")]
 mod benchmark_suites;
