@@ -1,8 +1,13 @@
-//! Writing files so that no reader ever sees half of one.
+//! Naming files safely, and writing them so that no reader ever sees half of one.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+use itertools::Itertools;
+
+/// File systems allow about 255 bytes in a name.
+const LONGEST_STEM: usize = 160;
 
 /// Replaces the file at `path` with what `fill` writes, or on any failure leaves it as it was.
 pub fn write_atomically(
@@ -30,4 +35,19 @@ pub fn write_atomically(
     write(draft.as_file())?;
     draft.as_file().sync_all()?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// A file name for the game `name`, without an extension, that is safe on every system and in every shell.
+pub fn stem(name: &str) -> String {
+    let path = Path::new(name);
+    let name = path
+        .file_stem()
+        .filter(|_| path.is_file())
+        .map_or(name.into(), |stem| stem.to_string_lossy());
+    let words = name.replace('=', "");
+    let stem = words
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .join("-");
+    if stem.is_empty() { "game".into() } else { stem[..stem.len().min(LONGEST_STEM)].into() }
 }

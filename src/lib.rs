@@ -55,6 +55,8 @@ pub mod split;
 pub mod strategy;
 #[cfg(feature = "solve")]
 pub mod symmetry;
+#[cfg(feature = "solve")]
+pub mod table;
 
 #[cfg(feature = "solve")]
 pub use engine::{Engine, Solution, SolveError, Solver};

@@ -172,6 +172,11 @@ impl Budget {
         self
     }
 
+    /// The same limits, with a clock that starts now. It is cancelled along with this budget.
+    pub fn restarted(&self) -> Self {
+        Self { shared: Self::start(self.limits).shared, ..self.clone() }
+    }
+
     /// This budget with a folder for the progress of search.
     pub fn with_checkpoints(self, checkpoints: Checkpoints) -> Self {
         Self { checkpoints: Some(checkpoints), ..self }
@@ -212,6 +217,11 @@ impl Budget {
         self.cancel_flag().store(true, Relaxed);
     }
 
+    /// Whether this budget has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.iter().any(|flag| flag.load(Relaxed))
+    }
+
     /// The bytes that may still be allocated.
     pub fn spare_memory(&self) -> u64 {
         self.limits.memory.saturating_sub(self.poll_memory())
@@ -219,11 +229,10 @@ impl Budget {
 
     /// Fails once a limit is reached. It takes some tens of nanoseconds.
     pub fn check(&self) -> Result<(), Limit> {
-        let is_cancelled = || self.cancelled.iter().any(|flag| flag.load(Relaxed));
-        while !self.share_of_threads().1 && !is_cancelled() {
+        while !self.share_of_threads().1 && !self.is_cancelled() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        if is_cancelled() {
+        if self.is_cancelled() {
             return Err(Limit::Cancelled);
         }
         let elapsed = self.elapsed();

@@ -57,21 +57,23 @@ pub(super) fn work(
     loop {
         let mut has_worked = false;
         for (place, &figure) in figures.iter().enumerate() {
-            let is_open = |figure: &&Figure| {
-                figure.next_question(analysis).is_some() && !abandoned.contains_key(*figure)
+            let is_open = |figure: &Figure| {
+                figure.next_question(analysis).is_some() && !abandoned.contains_key(figure)
             };
-            if !is_open(&&figure) {
+            if !is_open(&figure) {
                 continue;
             }
             has_worked = true;
-            let mut turn = Duration::MAX;
-            if figures.iter().filter(is_open).count() > 1 {
-                let waiting = figures[place..].iter().filter(is_open).count() as u32;
-                let left = budget.limits().time.map(|time| time.saturating_sub(budget.elapsed()));
-                let fair = left.map_or(longest_turn, |left| longest_turn.min(left / waiting));
-                // A turn no longer than one that failed would be wasted.
-                turn = too_short.get(&figure).map_or(fair, |&failed| fair.max(failed * 2));
-            }
+            let count = |figures: &[Figure]| {
+                [Detail::Outcomes, Detail::Lengths].map(|kind| {
+                    figures.iter().filter(|figure| figure.0 == kind && is_open(figure)).count()
+                        as u32
+                })
+            };
+            let left = budget.limits().time.map(|time| time.saturating_sub(budget.elapsed()));
+            let fair = fair_turn(longest_turn, left, count(&figures), count(&figures[place..]));
+            // A turn no longer than one that failed would be wasted.
+            let turn = too_short.get(&figure).map_or(fair, |&failed| fair.max(failed * 2));
             let mut hurried = solver.clone();
             hurried.budget = hurried.budget.at_most(turn);
             let limit = match figure.find(analysis, &hurried, game) {
@@ -93,4 +95,22 @@ pub(super) fn work(
         }
         longest_turn = longest_turn.saturating_mul(GROWTH);
     }
+}
+
+/// The turn of the next figure, given the numbers of outcomes and of lengths that are `open`, and of
+/// those that are `waiting` for their turn in this round. Outcomes come first and matter more: while
+/// one is open, all lengths together count as one figure.
+fn fair_turn(
+    longest: Duration,
+    left: Option<Duration>,
+    open: [u32; 2],
+    waiting: [u32; 2],
+) -> Duration {
+    let (longest, shares) = match (open, waiting) {
+        ([1, 0] | [0, 1], _) => return Duration::MAX,
+        ([0, _], [_, lengths]) => (longest, lengths),
+        ([_, all_lengths], [0, lengths]) => (longest / all_lengths, lengths),
+        (_, [outcomes, lengths]) => (longest, outcomes + lengths.min(1)),
+    };
+    left.map_or(longest, |left| longest.min(left / shares))
 }

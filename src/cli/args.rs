@@ -31,7 +31,7 @@ impl GameArgs {
 pub struct GameOptions {
     /// Start after these moves: cell names between commas or spaces
     #[arg(long, value_name = "CELLS")]
-    moves: Option<String>,
+    pub moves: Option<String>,
     #[command(flatten)]
     list: ListOptions,
 }

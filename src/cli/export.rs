@@ -23,6 +23,7 @@ use super::{Exit, check, output, progress, refute};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
+  gamecert solve hex:size=3 --certificate hex.cert
   gamecert export hex.cert --format aiger -o strategy.aag
   gamecert export hex.cert --format dimacs -o test.cnf
   gamecert export hex.cert --format instance -o loser.cnf --proof loser.drat")]

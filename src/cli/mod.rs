@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand, and what they share.
 
+#[cfg(feature = "solve")]
+mod analyse;
 mod answer;
 mod args;
 mod board;
 mod check;
+mod completions;
 #[cfg(feature = "solve")]
 mod cross_check;
 #[cfg(feature = "solve")]
@@ -15,6 +18,8 @@ mod exit;
 mod export;
 #[cfg(feature = "solve")]
 mod find;
+#[cfg(feature = "solve")]
+mod latex;
 mod output;
 #[cfg(feature = "solve")]
 mod pairing;
@@ -23,6 +28,8 @@ mod pairs;
 mod progress;
 #[cfg(feature = "solve")]
 mod refute;
+#[cfg(feature = "solve")]
+mod sheet;
 mod show;
 #[cfg(feature = "solve")]
 mod solve;
@@ -32,6 +39,8 @@ mod split;
 mod suite;
 #[cfg(feature = "solve")]
 mod symmetry;
+#[cfg(feature = "solve")]
+mod table;
 #[cfg(feature = "solve")]
 mod verify;
 mod words;
@@ -78,6 +87,8 @@ commands! {
     #[cfg(feature = "solve")] Solve(solve::Solve),
     Check(check::Check),
     Show(show::Show),
+    #[cfg(feature = "solve")] Table(table::Table),
+    #[cfg(feature = "solve")] Analyse(analyse::Analyse),
     #[cfg(feature = "solve")] CrossCheck(cross_check::CrossCheck),
     #[cfg(feature = "solve")] Suite(suite::Suite),
     #[cfg(feature = "solve")] Encode(encode::Encode),
@@ -89,14 +100,18 @@ commands! {
     #[cfg(feature = "solve")] Split(split::Split),
     #[cfg(feature = "solve")] Job(split::Job),
     #[cfg(feature = "solve")] Merge(split::Merge),
+    Completions(completions::Completions),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let wants_json =
-        |(_, args): (_, &ArgMatches)| matches!(args.try_get_one("json"), Ok(Some(true)));
+    let wants_json = |(_, args): (_, &ArgMatches)| {
+        let formats = args.try_get_raw("format").ok().flatten();
+        matches!(args.try_get_one("json"), Ok(Some(true)))
+            || formats.is_some_and(|mut formats| formats.any(|f| f.eq_ignore_ascii_case("json")))
+    };
     let json = matches.subcommand().is_some_and(wants_json);
     let levels = [LevelFilter::Warn, LevelFilter::Info, LevelFilter::Debug, LevelFilter::Trace];
     // Only this package logs: the SAT library's messages would drown ours.

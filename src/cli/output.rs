@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 /// The columns of a report: its labels, and its whole width.
 const LABEL_WIDTH: usize = 13;
-const TEXT_WIDTH: usize = 100 - LABEL_WIDTH;
+pub const TEXT_WIDTH: usize = 100 - LABEL_WIDTH;
 
 static PRINTED: AtomicBool = AtomicBool::new(false);
 
@@ -111,11 +111,16 @@ impl Display for Report {
 
 /// `words` in as few rows as fit a report.
 pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    wrap_within(TEXT_WIDTH, words)
+}
+
+/// `words` in as few rows as fit `width`.
+pub fn wrap_within(width: usize, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let mut rows: Vec<String> = vec![];
     for word in words {
         let word = word.as_ref();
         match rows.last_mut() {
-            Some(row) if row.len() + word.len() < TEXT_WIDTH => *row += &format!(" {word}"),
+            Some(row) if row.len() + word.len() < width => *row += &format!(" {word}"),
             _ => rows.push(word.into()),
         }
     }

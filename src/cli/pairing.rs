@@ -76,7 +76,7 @@ impl Pairing {
             let solution = solver.certify(&game, claim, &[&strategy], Engine::Sat)?;
             json = answer::json(&solution.certified);
             report.add("Found", format!("A {}.", instance.subject()));
-            if let Some(strategy) = pairs::in_words(&solution) {
+            if let Some(strategy) = pairs::in_words(&solution.certified, &solution.certificate) {
                 json["strategy"] = strategy.as_str().into();
                 report.add("Strategy", strategy);
             }

@@ -1,8 +1,8 @@
 //! A pairing or a mirror in words, read back from the certificate that the checker accepted.
 
-use gamecert::Solution;
 use gamecert::certificate::{
-    Action, CheckError, Link, Plan, Reader, Record, Step, StepId, Tactic, Then,
+    Action, Certificate, Certified, CheckError, Link, Plan, Reader, Record, Step, StepId, Tactic,
+    Then,
 };
 use gamecert::game::{Cell, Game, Permutation, Phase, Simulator, WIDE, WideSet};
 use itertools::Itertools;
@@ -13,19 +13,19 @@ use super::words;
 /// A larger certificate is no strategy that a person would read.
 const LARGEST: u64 = 1 << 22;
 
-/// The strategies of `solution` that rest on pairs, if there are any.
-pub fn in_words(solution: &Solution) -> Option<String> {
-    if solution.certified.size().bytes > LARGEST {
+/// The strategies of a checked `certificate` that rest on pairs, if there are any.
+pub fn in_words(certified: &Certified, certificate: &Certificate) -> Option<String> {
+    if certified.size().bytes > LARGEST {
         return None;
     }
-    let strategies = describe(solution).expect("the certificate has been checked");
+    let strategies =
+        describe(certified.game(), certificate).expect("the certificate has been checked");
     (!strategies.is_empty()).then(|| strategies.join("\n"))
 }
 
-fn describe(solution: &Solution) -> Result<Vec<String>, CheckError> {
-    let game = solution.certified.game();
+fn describe(game: &Game, certificate: &Certificate) -> Result<Vec<String>, CheckError> {
     let sim = Simulator::new(game);
-    let (header, mut reader) = Reader::open(solution.certificate.reader())?;
+    let (header, mut reader) = Reader::open(certificate.reader())?;
     let mut strategies = vec![];
     for plan in &header.strategies {
         let (mut teller, mut leaves) = (Teller { sim: &sim, game, plan, symmetries: vec![] }, 0);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use gamecert::backend::outside::OutsideSolver;
+use gamecert::certificate::{Certificate, Certified};
 use gamecert::game::{Game, Question};
 use gamecert::limits::{Budget, Checkpoints, Limit};
 use gamecert::{Engine, Solution, SolveError, Solver};
@@ -73,25 +74,31 @@ impl Solve {
 impl Solving {
     /// Starts the clock of a run that is to write `certificate`.
     pub fn solver(&self, certificate: Option<&Path>) -> anyhow::Result<Solver> {
+        // Nothing belongs beside a device or a pipe.
+        let file = certificate.filter(|path| path.is_file() || !path.exists());
+        let solver = self.start(file.map(|path| path.with_added_extension("checkpoint")))?;
+        if solver.budget.checkpoints().is_some() {
+            stop_on_signals(&solver.budget)?;
+        }
+        Ok(solver)
+    }
+
+    /// Starts the clock of a run that has something to print even if it is interrupted.
+    pub fn interruptible_solver(&self) -> anyhow::Result<Solver> {
+        let solver = self.start(None)?;
+        stop_on_signals(&solver.budget)?;
+        Ok(solver)
+    }
+
+    fn start(&self, default_checkpoint: Option<PathBuf>) -> anyhow::Result<Solver> {
         let mut solver = Solver::new(self.engine, self.limits.budget());
         if let Some(outside) = &self.solver {
             solver = solver.with_outside(outside.clone())?;
         }
-        // Nothing belongs beside a device or a pipe.
-        let file = certificate.filter(|path| path.is_file() || !path.exists());
-        let folder =
-            self.checkpoint.clone().or(file.map(|path| path.with_added_extension("checkpoint")));
-        if let Some(folder) =
-            folder.filter(|_| matches!(solver.engine, Engine::Auto | Engine::Search))
-        {
-            solver.budget = solver
-                .budget
-                .with_checkpoints(Checkpoints { folder, every: self.checkpoint_every });
-            // The first signal lets search save its progress, and a second ends the run at once.
-            for signal in [SIGINT, SIGTERM] {
-                flag::register_conditional_default(signal, solver.budget.cancel_flag())?;
-                flag::register(signal, solver.budget.cancel_flag())?;
-            }
+        let searches = matches!(solver.engine, Engine::Auto | Engine::Search);
+        if let Some(folder) = self.checkpoint.clone().or(default_checkpoint).filter(|_| searches) {
+            let checkpoints = Checkpoints { folder, every: self.checkpoint_every };
+            solver.budget = solver.budget.with_checkpoints(checkpoints);
         }
         Ok(solver)
     }
@@ -99,6 +106,36 @@ impl Solving {
     pub fn wants_json(&self) -> bool {
         self.json
     }
+}
+
+/// Lets a first signal cancel `budget`, so that the run saves what it has. A second ends it at once.
+pub fn stop_on_signals(budget: &Budget) -> std::io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, budget.cancel_flag())?;
+        flag::register(signal, budget.cancel_flag())?;
+    }
+    Ok(())
+}
+
+/// The fields of a certified answer, with the `engine` that found it and the file where it is `saved`.
+pub fn answer_json(
+    certified: &Certified,
+    certificate: &Certificate,
+    engine: Option<Engine>,
+    saved: Option<&Path>,
+) -> Value {
+    let mut answer = answer::json(certified);
+    answer["strategy"] = pairs::in_words(certified, certificate).into();
+    answer["engine"] = engine.map(|engine| engine.to_string()).into();
+    answer["certificate"] = saved.map(|path| path.display().to_string()).into();
+    answer
+}
+
+/// `answer` with the name of its game, and the time that it took.
+pub fn with_run(mut answer: Value, game: &str, seconds: f64) -> Value {
+    answer["game"] = game.into();
+    answer["seconds"] = seconds.into();
+    answer
 }
 
 /// Prints the answer about the game called `name`.
@@ -147,25 +184,20 @@ impl Printer<'_> {
     }
 
     fn print(&self, solution: &Solution, saved: Option<&Path>, seconds: f64) -> anyhow::Result<()> {
-        let strategy = pairs::in_words(solution);
+        let Solution { certified, certificate, engine, .. } = solution;
         if self.json {
-            let mut answer = answer::json(&solution.certified);
-            answer["strategy"] = strategy.into();
-            answer["engine"] = solution.engine.to_string().into();
-            answer["certificate"] = saved.map(|path| path.display().to_string()).into();
-            return self.print_json(answer, seconds);
+            let answer = answer_json(certified, certificate, Some(*engine), saved);
+            return output::print(with_run(answer, self.name, seconds));
         }
-        let mut report = answer::about(solution.certified.game());
-        answer::add_to(&mut report, &solution.certified);
+        let mut report = answer::about(certified.game());
+        answer::add_to(&mut report, certified);
         if let Some(path) = saved {
             report.add_rows("", [format!("written to {}", path.display())]);
         }
-        if let Some(strategy) = strategy {
+        if let Some(strategy) = pairs::in_words(certified, certificate) {
             report.add("Strategy", strategy);
         }
-        output::print(
-            report.add("Time", format!("{seconds:.3} s, with the {} engine", solution.engine)),
-        )
+        output::print(report.add("Time", format!("{seconds:.3} s, with the {engine} engine")))
     }
 
     fn print_unknown(
@@ -176,7 +208,11 @@ impl Printer<'_> {
         seconds: f64,
     ) -> anyhow::Result<()> {
         if self.json {
-            return self.print_json(answer::unknown_json(question, limit), seconds);
+            return output::print(with_run(
+                answer::unknown_json(question, limit),
+                self.name,
+                seconds,
+            ));
         }
         let mut report = answer::about(game);
         report.add("Question", answer::question(question));
@@ -185,11 +221,5 @@ impl Printer<'_> {
                 .add("Result", format!("Unknown: {limit}."))
                 .add("Time", format!("{seconds:.3} s")),
         )
-    }
-
-    fn print_json(&self, mut answer: Value, seconds: f64) -> anyhow::Result<()> {
-        answer["game"] = self.name.into();
-        answer["seconds"] = seconds.into();
-        output::print(answer)
     }
 }

@@ -42,9 +42,11 @@ pub struct Split {
 
 /// Solve one job of a split, and write its certificate into the split's folder
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Examples:\n  gamecert merge jobs | parallel gamecert job jobs {} --threads 1"
-)]
+#[command(after_help = "\
+Examples:
+  gamecert split circle:n=9 --jobs 3 -o circles
+  gamecert merge circles | parallel gamecert job circles {} --threads 1
+  gamecert job circles 2 --time 3600")]
 pub struct Job {
     /// The folder that `split` wrote
     folder: PathBuf,

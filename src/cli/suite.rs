@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use clap::ValueEnum;
 use gamecert::critical::Critical;
 use gamecert::encode::{Encoding, Formula};
-use gamecert::files::write_atomically;
+use gamecert::files::{stem, write_atomically};
 use gamecert::game::{Player, Question};
 use gamecert::input::{Loaded, catalogue};
 use gamecert::{Engine, Solution, SolveError, Solver};
@@ -17,8 +17,6 @@ use super::args::{GameOptions, LimitArgs, QuestionArgs};
 use super::{Exit, output, progress};
 
 const MANIFEST: &str = "manifest.json";
-/// File systems allow about 255 bytes in a name.
-const LONGEST_STEM: usize = 160;
 
 /// Write a family of QBF instances, true and false at the critical depth, with certified answers
 #[derive(Debug, clap::Args)]
@@ -179,19 +177,4 @@ fn critical(
     }
     let second = find(Player::Second, None)?;
     Ok(if second.1.yes.is_some() { second } else { first })
-}
-
-/// A file name, without its folder and extension, that is safe on every system and in every shell.
-fn stem(name: &str) -> String {
-    let path = std::path::Path::new(name);
-    let name = path
-        .file_stem()
-        .filter(|_| path.is_file())
-        .map_or(name.into(), |stem| stem.to_string_lossy());
-    let words = name.replace('=', "");
-    let stem = words
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
-        .join("-");
-    if stem.is_empty() { "game".into() } else { stem[..stem.len().min(LONGEST_STEM)].into() }
 }

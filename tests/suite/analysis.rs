@@ -6,8 +6,10 @@ use gamecert::analysis::{Analysis, Detail, Value};
 use gamecert::game::{Cell, Outcome, Player, Rules};
 use gamecert::limits::{Budget, Limit, Limits};
 use gamecert::{Engine, Solver, input};
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
+use serde_json::json;
 
+use crate::support::command::Folder;
 use crate::support::{naive, random};
 
 /// An outcome, and the fewest moves within which it can be forced if it is a win.
@@ -99,4 +101,37 @@ fn moves_are_grouped_by_the_symmetries_of_the_position() {
     assert_eq!(classes("a1"), ["a2 b1", "a3 c1", "b2", "b3 c2", "c3"]);
     // No symmetry swaps the players' cells.
     assert_eq!(classes("a1,c1").len(), 7);
+}
+
+#[test]
+fn the_command_gives_the_values_as_text_and_json() {
+    let (folder, command) = (Folder::new(), "analyse mnk:m=3,n=3,k=3 --moves a1");
+    folder.run(command).exits(0).says("Value draw").says("draw b2 first wins in 6 moves b1 a2");
+    folder.run(&format!("{command} --no-lengths")).exits(0).says("first wins b1 a2");
+    let answer = folder.run(&format!("{command},b1 --json")).exits(0).json();
+    let fields = ["outcome", "length", "mover", "certified", "limit"].map(|key| &answer[key]);
+    assert_eq!(json!(fields), json!(["first", 5, "first", true, null]));
+    assert_eq!(answer["moves"].as_array().unwrap().len(), 7);
+    assert_eq!(answer["moves"][0]["length"], 5);
+    let finished =
+        folder.run(&format!("{command},b1,a2,b2,a3")).exits(0).says("first wins in 0 moves");
+    assert!(!finished.stdout.contains("Moves"));
+    folder.run(&format!("{command},a1")).exits(2).says("not free");
+}
+
+#[test]
+fn a_hard_move_leaves_the_others_their_values() {
+    // A circle of 41 cells that is far too hard, and after it a cell that loses at once.
+    let folder = Folder::new();
+    let shapes = [[0, 1, 3, 7], [0, 2, 9, 19], [0, 5, 11, 24], [0, 8, 12, 27]];
+    let turned =
+        iproduct!(shapes, 0..41).map(|(shape, by)| shape.map(|i| (i + by) % 41 + 1).into());
+    let lines = turned.chain([vec![42]]).collect_vec();
+    folder.write("hard.toml", format!("cells = 42\ngoal = 'avoid'\nlines = {lines:?}"));
+    let answer = folder.run("analyse hard.toml --time 2 --json").exits(3).says("time limit").json();
+    let fields =
+        |value: &serde_json::Value| json!([value["outcome"], value["certified"], value["length"]]);
+    assert_eq!(fields(&answer), json!(["unknown", false, null]));
+    assert_eq!(fields(&answer["moves"][0]), json!(["unknown", false, null]));
+    assert_eq!(fields(&answer["moves"][1]), json!(["second", true, 1]));
 }

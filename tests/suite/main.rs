@@ -42,4 +42,6 @@ mod strategy_instance;
 #[cfg(feature = "solve")]
 mod symmetry;
 #[cfg(feature = "solve")]
+mod tables;
+#[cfg(feature = "solve")]
 mod written_strategies;

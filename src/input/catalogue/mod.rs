@@ -4,6 +4,7 @@ mod graphs;
 mod grids;
 mod numbers;
 mod parameters;
+mod ranges;
 mod shapes;
 
 use std::collections::BTreeMap;
@@ -151,23 +152,25 @@ fn cell_count(count: Option<usize>) -> Result<usize> {
     })
 }
 
-/// The family that `name` begins with, and the parameters that follow.
+/// The name of the family, and the parameters that follow.
 fn split(name: &str) -> (&str, &str) {
     name.split_once(':').unwrap_or((name, ""))
 }
 
-fn family(name: &str) -> Option<&'static Family> {
+/// The family that `name` begins with.
+pub fn family(name: &str) -> Option<&'static Family> {
     FAMILIES.iter().find(|family| same_keyword(family.name, split(name).0))
 }
 
-/// The names that a name with ranges stands for: `circle:n=5..7` for three, with both ends included.
-/// The last parameter varies fastest. Anything but a catalogue name stands for itself.
+/// The names that a name with ranges and lists stands for: `n=5..7` has both ends, `n=5,7,...,21` goes
+/// in steps, and `goal=avoid,achieve` is a list. The last parameter varies fastest. Anything but a
+/// catalogue name stands for itself.
 pub fn expand(name: &str) -> Result<Vec<String>, InputError> {
     let (family, given) = split(name);
-    if !has_family(name) || !given.contains("..") {
+    if !has_family(name) || !given.contains('=') {
         return Ok(vec![name.into()]);
     }
-    let lists = parameters::expand(given).map_err(|fault| fault.within(name, ""))?;
+    let lists = ranges::expand(given).map_err(|fault| fault.within(name, ""))?;
     Ok(lists.iter().map(|list| format!("{family}:{list}")).collect())
 }
 

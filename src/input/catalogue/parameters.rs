@@ -10,11 +10,8 @@ use crate::input::words::Word;
 /// A family's parameters: those given, then the defaults.
 pub(super) struct Parameters<'t>(pub Vec<(&'static str, &'t str)>);
 
-/// The most games that one name with ranges may stand for.
-const MOST_GAMES: usize = 10_000;
-
 /// Splits before each `key=`, so that a value such as `K2,3` may hold commas.
-fn pairs(text: &str) -> Result<Vec<(&str, &str)>> {
+pub(super) fn pairs(text: &str) -> Result<Vec<(&str, &str)>> {
     let separates = |c: char| c == ',' || c == ';' || c.is_whitespace();
     let (mut rest, mut pairs) = (text, vec![]);
     while let Some((before, value)) = rest.rsplit_once('=') {
@@ -27,23 +24,6 @@ fn pairs(text: &str) -> Result<Vec<(&str, &str)>> {
     }
     pairs.reverse();
     Ok(pairs)
-}
-
-/// The lists of parameters that a list with ranges stands for.
-pub(super) fn expand(given: &str) -> Result<Vec<String>> {
-    let choices = |(key, value): (&str, &str)| {
-        let Some((first, last)) = value.split_once("..") else {
-            return Ok(vec![format!("{key}={value}")]);
-        };
-        let first = Word::new(first).number("the start of a range", 0..=MAX_CELLS)?;
-        let last = Word::new(last).number("the end of this range", first..=MAX_CELLS)?;
-        Ok((first..=last).map(|value| format!("{key}={value}")).collect())
-    };
-    let choices: Vec<Vec<_>> = pairs(given)?.into_iter().map(choices).collect::<Result<_>>()?;
-    if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MOST_GAMES {
-        return Err(Fault::new(format!("the ranges may give at most {MOST_GAMES} games")));
-    }
-    Ok(choices.iter().multi_cartesian_product().map(|list| list.iter().join(",")).collect())
 }
 
 impl<'t> Parameters<'t> {

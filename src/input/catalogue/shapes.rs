@@ -47,6 +47,11 @@ const NAMED: [(&str, &str); 33] = [
     ("I6", "######"),
 ];
 
+/// Whether `text` is the name of a shape.
+pub(super) fn is_named(text: &str) -> bool {
+    Word::new(text).keyword("shape", &NAMED).is_ok()
+}
+
 /// Reads a name, squares such as `a1+a2+b2`, or coordinates such as `(0,0),(0,1),(1,1)`.
 pub(super) fn parse(word: Word) -> Result<Shape> {
     let parts = word.split(|c| "+,;. ()[]{}".contains(c)).collect_vec();

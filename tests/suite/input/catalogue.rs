@@ -165,6 +165,28 @@ fn every_family_loads_its_example() {
 }
 
 #[test]
+fn ranges_may_have_steps_and_lists() {
+    let values = |name: &str| {
+        let names = catalogue::expand(name).unwrap();
+        Vec::from_iter(names.iter().map(|name| name.rsplit('=').next().unwrap())).join(" ")
+    };
+    assert_eq!(values("circle:n=5,7,...,12"), "5 7 9 11");
+    assert_eq!(values("circle:n=4, 10, 20, \u{2026}, 40, 7..8, 4"), "4 10 20 30 40 7 8");
+    assert_eq!(values("circle:n=5,...,7"), "5 6 7");
+    assert_eq!(values("sim:goal=avoid,achieve"), "avoid achieve");
+    assert_eq!(values("sim:turns=1:1,2:1"), "1:1 2:1");
+    assert_eq!(values("sim:target=K2,3,C4, K3"), "K2,3 C4 K3");
+    assert_eq!(values("sim:target=1-2,2-3"), "1-2,2-3");
+    assert_eq!(values("polyomino:m=4,n=4,shape=L4,Tippy"), "L4 Tippy");
+    assert_eq!(values("polyomino:m=4,n=4,shape=a1,a2,b2"), "a1,a2,b2");
+    for slip in ["5..21..2", "5..21:2", "5..21/2", "5...21", "5..21 step 2"] {
+        refused(catalogue::expand(&format!("circle:n={slip}")), "with steps as 5,7,...,21");
+    }
+    refused(catalogue::expand("circle:n=5,5,...,9"), "from 6 to 2048");
+    refused(catalogue::expand("circle:n=5,7,..."), "range");
+}
+
+#[test]
 fn ranges_include_both_ends() {
     let names = catalogue::expand("mnk:m=3..4,k=3,n=2..3").unwrap();
     assert_eq!(names, ["mnk:m=3,k=3,n=2", "mnk:m=3,k=3,n=3", "mnk:m=4,k=3,n=2", "mnk:m=4,k=3,n=3"]);

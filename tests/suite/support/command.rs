@@ -1,7 +1,7 @@
 //! Runs the `gamecert` binary in a folder of its own.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -43,9 +43,14 @@ impl Folder {
     }
 
     pub fn run_args<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Run {
-        let output = self.command().args(args).output().unwrap();
+        Run::of(self.command().args(args))
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
+        Self {
             code: output.status.code().unwrap(),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
@@ -54,6 +59,11 @@ impl Folder {
 }
 
 impl Run {
+    /// Runs `command` to its end.
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
     /// This run, which must have ended with `code`.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
