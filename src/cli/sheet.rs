@@ -209,6 +209,7 @@ impl<'r> Sheet<'r> {
             column("First move", 'l', &|entry| entry.field("/first_move")),
             column("Nodes", 'r', &|entry| output::thousands(entry.field("/size/nodes"))),
         ]);
+        columns.retain(|column| column.entries.iter().any(|entry| !entry.is_empty()));
         latex::Table { title, columns }
     }
 }
