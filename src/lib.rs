@@ -57,6 +57,8 @@ pub mod strategy;
 pub mod symmetry;
 #[cfg(feature = "solve")]
 pub mod table;
+#[cfg(feature = "solve")]
+mod threads;
 
 #[cfg(feature = "solve")]
 pub use engine::{Engine, Solution, SolveError, Solver};

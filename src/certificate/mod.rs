@@ -4,6 +4,7 @@
 
 mod check;
 mod error;
+mod limited;
 mod node;
 mod part;
 mod read;
@@ -15,6 +16,7 @@ mod write;
 
 pub use check::{Certified, CheckOptions, Checked, Size, check};
 pub use error::{CheckError, Flaw, Place};
+pub use limited::within;
 pub use node::{
     Action, Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, Step, StepId, SymmetryId, Tactic,
     Then, Word,

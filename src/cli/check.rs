@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use gamecert::certificate::{self, Certified, CheckError, CheckOptions};
+use gamecert::certificate::{self, Certified, CheckError};
 use gamecert::game::{Claim, Question};
 use gamecert::input::{self, Loaded};
-use gamecert::limits::{Budget, Limit};
+use gamecert::limits::Budget;
 use itertools::Itertools;
 
 use super::args::{GameOptions, LimitArgs, QuestionArgs};
@@ -93,20 +93,14 @@ impl Check {
 /// Checks `source`, which holds the file at `path`.
 pub fn checked(source: impl BufRead, path: &Path, budget: &Budget) -> anyhow::Result<Certified> {
     let name = path.display();
-    let reached = std::sync::OnceLock::<Limit>::new();
-    let should_stop = &|| budget.check().map_err(|limit| reached.set(limit)).is_err();
-    let options = CheckOptions { threads: budget.limits().threads, should_stop };
-    certificate::check(source, &options).map_err(|error| match (error, reached.get()) {
-        (CheckError::Stopped, Some(limit)) => limit.clone().into(),
-        (error @ CheckError::Io(_), _) => {
-            anyhow::Error::new(error).context(format!("cannot read {name}"))
-        }
-        (error @ CheckError::Malformed(_), _) => {
-            anyhow::Error::new(error).context(format!("{name} cannot be read as a certificate"))
-        }
-        (error, _) => {
-            anyhow::Error::new(error).context(format!("{name} is not a valid certificate"))
-        }
+    let result = certificate::within(budget, |options| certificate::check(source, options))?;
+    result.map_err(|error| {
+        let context = match error {
+            CheckError::Io(_) => format!("cannot read {name}"),
+            CheckError::Malformed(_) => format!("{name} cannot be read as a certificate"),
+            _ => format!("{name} is not a valid certificate"),
+        };
+        anyhow::Error::new(error).context(context)
     })
 }
 

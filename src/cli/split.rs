@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use gamecert::certificate::{CheckError, CheckOptions};
+use gamecert::certificate;
 use gamecert::split::{self, Merged};
 use itertools::Itertools;
 use serde_json::json;
@@ -136,16 +136,13 @@ impl Merge {
             inputs.try_for_each(|input| output::ensure_distinct(path, input))?;
             output::ensure_writable(path, &self.folder)?;
         }
-        let options =
-            CheckOptions { threads: budget.threads(), should_stop: &|| budget.check().is_err() };
         let read = |(number, path): (usize, &PathBuf)| {
             let name = path.display();
-            match path.exists().then(|| split.result(number, path, &options)) {
+            let check =
+                || certificate::within(&budget, |options| split.result(number, path, options));
+            match path.exists().then(check).transpose()? {
                 Some(Ok(Some(finished))) => return Ok(Some(finished)),
                 Some(Ok(None)) => log::warn!("{name} is not the result of job {number}"),
-                Some(Err(stop @ CheckError::Stopped)) => {
-                    return Err(budget.check().map_or_else(Into::into, |()| stop.into()));
-                }
                 Some(Err(error)) => log::warn!("{name} is damaged: {error}"),
                 None => {}
             }

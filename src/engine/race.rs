@@ -1,19 +1,16 @@
 //! Runs two methods at once, where neither can be told in advance to be the faster.
 
-use std::thread::{Builder, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
+use crate::threads::spawn;
 
 /// The sure method settles small games in less than this, and then always with the same certificate.
 const HEAD_START: Duration = Duration::from_millis(5);
 
-/// Only the part that is used takes memory.
-const STACK: usize = 128 << 20;
-
 /// The result of whichever finishes first. The `sure` method fails only at a limit, while the `hopeful`
 /// one may give up. A limit that ends it ends the other too, which then names the limit.
-pub fn race<T: Send, E>(
+pub fn race<T: Send, E: From<Limit>>(
     budget: &Budget,
     sure: impl FnOnce(&Budget) -> Result<T, E>,
     hopeful: impl FnOnce(&Budget) -> Option<T> + Send,
@@ -25,18 +22,9 @@ pub fn race<T: Send, E>(
             let found = for_hopeful.check().ok().and_then(|()| hopeful(for_hopeful));
             for_hopeful.retire();
             found.inspect(|_| for_sure.cancel())
-        });
+        })?;
         let result = sure(for_sure).inspect(|_| for_hopeful.cancel());
         for_sure.retire();
-        rival.thread().unpark();
-        rival.join().expect("a method panicked").map_or(result, Ok)
+        rival.finish().map_or(result, Ok)
     })
-}
-
-/// Starts a thread whose stack has room for a recursion through the longest play.
-pub fn spawn<'s, T: Send + 's>(
-    scope: &'s Scope<'s, '_>,
-    job: impl FnOnce() -> T + Send + 's,
-) -> ScopedJoinHandle<'s, T> {
-    Builder::new().stack_size(STACK).spawn_scoped(scope, job).expect("the system starts a thread")
 }

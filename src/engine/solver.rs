@@ -3,8 +3,8 @@
 use super::{Engine, SolveError, Task, outside};
 use crate::backend::outside::{OutsideError, OutsideSolver};
 use crate::certificate::{
-    Aim, Certificate, Certified, CheckError, CheckOptions, Link, Plan, Strategy, StrategyWriter,
-    Tactic, Then,
+    self, Aim, Certificate, Certified, CheckError, Link, Plan, Strategy, StrategyWriter, Tactic,
+    Then,
 };
 use crate::game::{Claim, Game, Outcome, Player, Question};
 use crate::limits::{Budget, Limit};
@@ -112,16 +112,8 @@ impl Solver {
     ) -> Result<Solution, SolveError> {
         let certificate = Certificate::new(game, claim, strategies.iter().copied());
         log::info!("checking from {:.3?}", self.budget.elapsed());
-        let should_stop = &|| self.budget.check().is_err();
-        match certificate
-            .check(&CheckOptions { threads: self.budget.limits().threads, should_stop })
-        {
+        match certificate::within(&self.budget, |options| certificate.check(options))? {
             Ok(certified) => Ok(Solution { certified, certificate, engine }),
-            Err(CheckError::Stopped) => {
-                // Memory that the checker has just freed may be what ran out.
-                let memory = Limit::Memory(self.budget.limits().memory);
-                Err(self.budget.check().err().unwrap_or(memory).into())
-            }
             Err(CheckError::Io(error)) => Err(Limit::Size(error.to_string()).into()),
             Err(error) => Err(SolveError::Rejected(error)),
         }

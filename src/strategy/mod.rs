@@ -16,11 +16,8 @@ pub use script::{Script, ScriptError};
 
 use crate::certificate::{Aim, Plan};
 use crate::game::{Claim, Game, Outcome, Player, Simulator};
-use crate::limits::{Budget, Limit};
+use crate::limits::Budget;
 use crate::{Engine, Solution, SolveError, Solver};
-
-/// The explorer recurses once for each move, and the interpreter runs on top of that.
-const STACK_BYTES: usize = 256 << 20;
 
 /// What [`verify`] found.
 #[derive(Debug)]
@@ -53,13 +50,7 @@ pub fn verify(
         }
         Ok::<_, SolveError>(explored)
     };
-    let explored = std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, explore);
-        let thread = thread.map_err(|_| Limit::Memory(budget.limits().memory))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
-    match explored? {
+    match crate::threads::run(explore)?? {
         Ok((strategy, unused_rules)) => {
             let claim = match plan.aim {
                 Aim::Win => Claim::Outcome(Outcome::win_for(prover)),

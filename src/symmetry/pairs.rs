@@ -131,6 +131,12 @@ impl<const W: usize> Pairs<W> {
         (a, b, WEIGHTS[(2 * place + holder) % WEIGHTS.len()])
     }
 
+    /// The place of `cell` when pairs are listed by their lower point, and then their higher.
+    pub fn place(&self, cell: Cell) -> u16 {
+        let [a, b, _] = self.cell_ends[cell.index()].map(u16::from);
+        a * MAX_POINTS as u16 + b
+    }
+
     /// A hash of the representative of `position`, whose graph is given, without computing that.
     #[inline]
     pub fn digest(

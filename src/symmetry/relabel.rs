@@ -9,7 +9,7 @@ use super::pairs::Pairs;
 use super::{Sketch, digest};
 use crate::certificate::rules::Twins;
 use crate::certificate::{StrategyWriter, SymmetryId, Word};
-use crate::game::{Game, Permutation, Position};
+use crate::game::{Cell, Game, Permutation, Position};
 
 /// The most images of a position that a fast relabelling keeps at one level of a chain.
 const BEAM: usize = 24;
@@ -73,6 +73,15 @@ impl<const W: usize> Relabeller<W> {
         match &self.0 {
             Method::Pairs(pairs) => Some(Sketch::new(pairs, position)),
             Method::Identity | Method::Chain(_) => None,
+        }
+    }
+
+    /// Where `cell` comes in an order that follows the group's structure, if it has any, rather than
+    /// the game file. Breaking ties by it keeps a search among the same few points.
+    pub fn place(&self, cell: Cell) -> u16 {
+        match &self.0 {
+            Method::Pairs(pairs) => pairs.place(cell),
+            Method::Identity | Method::Chain(_) => 0,
         }
     }
 

@@ -25,21 +25,13 @@ use crate::encode::Steps;
 use crate::game::{Cell, CellSet, Phase, Player, Position, Simulator};
 use crate::limits::Limit;
 
-/// Enough stack for one move of the recursion on the widest board.
-const STACK_PER_MOVE: usize = 32 << 10;
-const STACK_BASE: usize = 2 << 20;
 /// When none of the moves on offer is left, this many times as many are offered.
 const WIDENING: usize = 4;
 
 /// The strategy of whoever is right about `task`.
 pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
     let run = || crate::with_width!(task.game.cell_count(), coarse W => Refinement::<W>::run(task));
-    let thread = std::thread::Builder::new().stack_size(STACK_BASE + STACK_PER_MOVE * task.moves());
-    std::thread::scope(|scope| match thread.spawn_scoped(scope, run) {
-        Ok(handle) => handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => Err(Limit::Memory(task.budget.limits().memory)),
-    })
-    .map_err(SolveError::from)
+    Ok(crate::threads::run(run)??)
 }
 
 struct Refinement<'s, const W: usize> {

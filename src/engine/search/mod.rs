@@ -16,7 +16,7 @@ mod threats;
 use self::clock::Clock;
 use self::minimax::Minimax;
 use self::one_sided::OneSided;
-use super::race::{race, spawn};
+use super::race::race;
 use super::{SolveError, Task};
 use crate::certificate::{Aim, Link, Plan, Strategy, Tactic, View};
 use crate::game::{Condition, Game, Outcome, Position, Simulator};
@@ -36,7 +36,7 @@ trait Method<const W: usize> {
 
 pub(super) fn decide(task: &Task) -> Result<Strategy, SolveError> {
     let search = || crate::with_width!(task.game.cell_count(), W => by_kind::<W>(task));
-    Ok(std::thread::scope(|scope| spawn(scope, search).join().expect("search panicked"))?)
+    Ok(crate::threads::run(search)??)
 }
 
 fn by_kind<const W: usize>(task: &Task) -> Result<Strategy, Limit> {

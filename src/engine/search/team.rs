@@ -9,9 +9,9 @@ use super::filter::Filter;
 use super::table::{Key, Known, Table};
 use crate::certificate::SymmetryId;
 use crate::engine::Task;
-use crate::engine::race::spawn;
 use crate::limits::{Budget, Limit};
 use crate::symmetry::Letter;
+use crate::threads::spawn;
 
 /// Limits and other threads are looked at after this many positions.
 const POLL: u64 = 256;
@@ -87,11 +87,11 @@ impl<'a> Team<'a> {
             };
             let (own, others) = notes[..self.threads].split_first_mut().expect("there is a thread");
             let result = std::thread::scope(|scope| {
-                let others = Vec::from_iter(others.iter_mut().map(|n| spawn(scope, || work(n))));
+                // The job is done without any thread that the system will not start.
+                let others =
+                    Vec::from_iter(others.iter_mut().flat_map(|n| spawn(scope, || work(n))));
                 let found = work(own);
-                others
-                    .into_iter()
-                    .fold(found, |found, t| found.or(t.join().expect("search panicked")))
+                others.into_iter().fold(found, |found, other| found.or(other.finish()))
             });
             if let Some(result) = result {
                 break Ok(result);

@@ -62,7 +62,7 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Spot { position: *position, clock, form, tag, spare: CellSet::EMPTY }
     }
 
-    fn child(
+    fn after(
         &self,
         spot: &Spot<W>,
         cell: Cell,
@@ -74,12 +74,13 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
     }
 
-    /// As [`Space::expand`]. A thorough look finds the shortest win by threats, which keeps a proof small.
+    /// As [`Space::expand`]. Asking for the `shortest` win by threats keeps a proof small.
     fn expand_by(
         &self,
         spot: &Spot<W>,
         children: &mut Vec<Child<W>>,
         effort: Effort,
+        shortest: bool,
     ) -> Option<Settled> {
         let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
         let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
@@ -110,7 +111,7 @@ impl<'a, const W: usize> Achievement<'a, W> {
             && let Some(cell) = within(most)
         {
             return Some(Settled::By(
-                (2..most).filter(|_| effort == Effort::Thorough).find_map(within).unwrap_or(cell),
+                (2..most).filter(|_| shortest).find_map(within).unwrap_or(cell),
             ));
         }
         let mut survey = Survey::new(free, &URGENCY);
@@ -118,7 +119,7 @@ impl<'a, const W: usize> Achievement<'a, W> {
             Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
         }
         let moves = forced.unwrap_or_else(|| survey.overlaps.strongest());
-        children.extend(moves.iter().map(|cell| self.child(spot, cell, survey.rank(cell), &lines)));
+        children.extend(moves.iter().map(|cell| self.after(spot, cell, survey.rank(cell), &lines)));
         None
     }
 
@@ -140,11 +141,18 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, Effort::Quick)
+        self.expand_by(spot, children, Effort::Quick, false)
     }
 
     fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, Effort::Thorough)
+        self.expand_by(spot, children, Effort::Quick, true)
+    }
+
+    fn look_harder(&self, spot: &Spot<W>) -> Option<Cell> {
+        match self.expand_by(spot, &mut vec![], Effort::Thorough, true)? {
+            Settled::By(cell) => Some(cell),
+            Settled::Blockade(_) => None,
+        }
     }
 
     fn expand_for_opponent(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Answers {
@@ -156,14 +164,14 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
         if let Some(cell) =
             threat.and_then(|rest| rest.first()).filter(|_| spot.clock.run(sim) == 1)
         {
-            children.push(self.child(spot, cell, 0, &lines));
+            children.push(self.after(spot, cell, 0, &lines));
             return Answers::OrElse(cell);
         }
         if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
             return Answers::Settled(settled);
         }
         let moves = Overlaps::of(sim, &state).strongest();
-        children.extend(moves.iter().map(|cell| self.child(spot, cell, 0, &lines)));
+        children.extend(moves.iter().map(|cell| self.after(spot, cell, 0, &lines)));
         Answers::Listed
     }
 

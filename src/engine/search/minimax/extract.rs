@@ -1,20 +1,38 @@
 //! Turns the results in the table into the nodes of a strategy.
 
 use super::space::Answers;
-use super::worker::{BATCH, Worker};
+use super::worker::Worker;
 use super::{Child, Settled, Spot};
 use crate::certificate::{Link, NodeId, Tactic, Then};
 use crate::engine::search::table::Key;
 use crate::engine::search::team::Stop;
-use crate::game::Player;
-use crate::symmetry::Letters;
+use crate::game::{Cell, Player};
+use crate::symmetry::{Letters, Sketch};
+
+/// A move that leads to a node of the proof.
+struct Written {
+    cell: Cell,
+    id: NodeId,
+    letters: Letters,
+}
 
 impl<const W: usize> Worker<'_, W> {
-    /// Proves that `prover` succeeds from `spot`, as the search has found.
-    pub fn link(&mut self, spot: &Spot<W>, prover: Player) -> Result<Link, Stop> {
+    /// Proves that `prover` succeeds from `spot`, as the search has found. `near` is the sketch of
+    /// the spot's parent.
+    pub fn link(
+        &mut self,
+        spot: &Spot<W>,
+        prover: Player,
+        near: Option<&Sketch<W>>,
+    ) -> Result<Link, Stop> {
         let (search, first) = (self.search, self.children.len());
         if search.mover(spot) == prover {
             self.pace.count()?;
+            let written = |child: Child<W>| self.look_up(&child, prover, near).ok();
+            let written = self.recent_children(spot, near).find_map(written);
+            if let Some(written) = written {
+                return Ok(self.link_by(spot, written));
+            }
             let link = match search.space.expand_for_prover(spot, &mut self.children) {
                 Some(settled) => self.settle(spot, settled, prover),
                 None => self.choose(spot, first, prover),
@@ -37,6 +55,24 @@ impl<const W: usize> Worker<'_, W> {
         Ok(self.link_to(id, &letters))
     }
 
+    /// The node for `child` if that is written, and otherwise its key.
+    fn look_up(
+        &self,
+        child: &Child<W>,
+        prover: Player,
+        near: Option<&Sketch<W>>,
+    ) -> Result<Written, Key> {
+        let (search, mut letters) = (self.search, Letters::new());
+        let key = search.key(&child.spot, near, Some(&mut letters));
+        let id = search.proof.node(key).filter(|_| search.mover(&child.spot) != prover);
+        Ok(Written { cell: child.cell, id: id.ok_or(key)?, letters })
+    }
+
+    fn link_by(&mut self, spot: &Spot<W>, Written { cell, id, letters }: Written) -> Link {
+        self.recent.note(spot.clock, cell);
+        self.link_to(id, &letters).after(cell)
+    }
+
     fn link_to(&mut self, id: NodeId, letters: &Letters) -> Link {
         let word =
             self.search.proof.word(letters, &self.search.relabeller, &mut self.pace.symmetries);
@@ -54,7 +90,7 @@ impl<const W: usize> Worker<'_, W> {
         if ending.is_some() || clock.moves_left == 0 {
             return Ok(Link::to(Then::End).after(cell));
         }
-        Ok(self.link(&search.space.spot(&position, clock), prover)?.after(cell))
+        Ok(self.link(&search.space.spot(&position, clock), prover, None)?.after(cell))
     }
 
     /// Writes the node for a relabelled spot in which the opponent moves.
@@ -69,6 +105,7 @@ impl<const W: usize> Worker<'_, W> {
                 return Ok(search.proof.add(key, &state, &tactic));
             }
         };
+        let sketch = search.relabeller.sketch(&spot.form);
         search.proof.add_replies(
             team,
             key,
@@ -77,7 +114,7 @@ impl<const W: usize> Worker<'_, W> {
             otherwise,
             |place| {
                 let child = self.children[place as usize];
-                Ok((child.cell, self.link(&child.spot, prover)?))
+                Ok((child.cell, self.link(&child.spot, prover, sketch.as_ref())?))
             },
         )
     }
@@ -87,21 +124,18 @@ impl<const W: usize> Worker<'_, W> {
     fn choose(&mut self, spot: &Spot<W>, first: usize, prover: Player) -> Result<Link, Stop> {
         let (search, order) = (self.search, self.best_first(first));
         let sketch = search.relabeller.sketch(&spot.form);
-        let mut cheapest: Option<(u8, Child<W>)> = None;
-        let promising =
-            order.chunks(BATCH).flat_map(|some| self.promising(spot, some, sketch.as_ref()));
-        let mut in_proof = None;
-        for (tried, place) in promising.enumerate() {
+        let (mut cheapest, mut written) = (None::<(u8, Child<W>)>, None);
+        for (tried, child) in self.promising(spot, &order, sketch.as_ref()).enumerate() {
             if tried >= search.space.look_ahead() && cheapest.is_some() {
                 break;
             }
-            let (child, mut letters) = (&self.children[place as usize], Letters::new());
-            let key = search.key(&child.spot, sketch.as_ref(), Some(&mut letters));
-            if let Some(id) = search.proof.node(key).filter(|_| search.mover(&child.spot) != prover)
-            {
-                in_proof = Some((child.cell, id, letters));
-                break;
-            }
+            let key = match self.look_up(child, prover, sketch.as_ref()) {
+                Ok(found) => {
+                    written = Some(found);
+                    break;
+                }
+                Err(key) => key,
+            };
             let effort = self.known_good(spot, &child.spot, key).map(|known| known.effort);
             if let Some(effort) =
                 effort.filter(|&effort| cheapest.is_none_or(|(least, _)| effort < least))
@@ -109,14 +143,20 @@ impl<const W: usize> Worker<'_, W> {
                 cheapest = Some((effort, *child));
             }
         }
-        if let Some((cell, id, letters)) = in_proof {
-            return Ok(self.link_to(id, &letters).after(cell));
+        if let Some(written) = written {
+            return Ok(self.link_by(spot, written));
+        }
+        if cheapest.is_none()
+            && let Some(cell) = search.space.look_harder(spot)
+        {
+            return self.settle(spot, Settled::By(cell), prover);
         }
         let child = cheapest
             .map_or_else(|| self.search_again(spot, &order), |(_, child)| Ok(Some(child)))?;
         // Only a collision of hashes leaves no child, and the checker rejects that link.
         child.map_or(Ok(Link::to(Then::End)), |child| {
-            Ok(self.link(&child.spot, prover)?.after(child.cell))
+            self.recent.note(spot.clock, child.cell);
+            Ok(self.link(&child.spot, prover, None)?.after(child.cell))
         })
     }
 

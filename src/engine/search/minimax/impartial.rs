@@ -12,6 +12,7 @@ use crate::engine::Task;
 use crate::engine::search::Clock;
 use crate::engine::search::survey::keep;
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
+use crate::symmetry::Relabeller;
 
 pub struct Impartial<'a, const W: usize> {
     sim: &'a Simulator<'a, W>,
@@ -19,20 +20,53 @@ pub struct Impartial<'a, const W: usize> {
     rule: SpareMoves<W>,
     /// The highest cell of each bundle, which is the last to be taken.
     last_cells: CellSet<W>,
+    /// What breaks ties between the moves on each cell.
+    places: Vec<u16>,
 }
 
 impl<'a, const W: usize> Impartial<'a, W> {
     /// The reduced game, if the task is about the whole of a game that allows it.
-    pub fn new(task: &Task, sim: &'a Simulator<'a, W>, twins: &Twins<W>) -> Option<Self> {
+    pub fn new(
+        task: &Task,
+        sim: &'a Simulator<'a, W>,
+        twins: &Twins<W>,
+        relabeller: &Relabeller<W>,
+    ) -> Option<Self> {
         let rule =
             SpareMoves::new(sim, twins).filter(|_| task.moves() == task.game.free_count())?;
         let last_cells = sim.board.iter().filter_map(|cell| rule.bundle(cell).last()).collect();
-        Some(Self { sim, twins: twins.clone(), rule, last_cells })
+        let places = sim.board.iter().map(|cell| relabeller.place(cell)).collect();
+        Some(Self { sim, twins: twins.clone(), rule, last_cells, places })
     }
 
-    /// The spot after `cell` completes its bundle, given the `live` lines before.
-    #[inline]
-    fn complete(&self, spot: &mut Spot<W>, cell: Cell, live: &[CellSet<W>]) {
+    /// The child by the lowest open `cell` of a bundle. All live lines are among `lines`.
+    #[inline(always)]
+    fn take(&self, spot: &Spot<W>, cell: Cell, lines: &[CellSet<W>]) -> Child<W> {
+        let ([taken, open], mut next) = (spot.form.held.0, *spot);
+        next.form.held = PerPlayer([taken.with(cell), open.without(cell)]);
+        let completes = !open.without(cell).meets(self.rule.bundle(cell));
+        if completes {
+            self.complete(&mut next, cell, lines);
+        }
+        // A small game is quick to settle, whichever way it goes.
+        let size = (next.form.held.0[1] & self.last_cells).len() + usize::from(!completes);
+        self.moved(next, cell, (size as i32) << 16 | i32::from(self.places[cell.index()]))
+    }
+
+    /// The child whose form and spare moves are those of `spot`, once a twin of `cell` is taken.
+    #[inline(always)]
+    fn moved(&self, mut spot: Spot<W>, cell: Cell, rank: i32) -> Child<W> {
+        // The start position may have its twins in another order than the form has.
+        let cell = (*self.rule.bundle(cell) - spot.position.taken()).first().expect("a free twin");
+        spot.position.held[Player::First].insert(cell);
+        spot.clock = spot.clock.next(self.sim);
+        spot.tag = spot.spare.len() as u32 % 2;
+        Child { cell, spot, rank }
+    }
+
+    /// Drops the lines that die when `cell` completes its bundle.
+    #[inline(always)]
+    fn complete(&self, spot: &mut Spot<W>, cell: Cell, lines: &[CellSet<W>]) {
         let [taken, open] = spot.form.held.0;
         let (mut blocked, mut unsafe_cells) = (CellSet::EMPTY, CellSet::EMPTY);
         let through = self.sim.loses[Player::First].lines_through(cell);
@@ -45,9 +79,11 @@ impl<'a, const W: usize> Impartial<'a, W> {
             }
         }
         if !blocked.is_empty() {
-            let join =
-                |cells, &line: &CellSet<W>| if line.meets(&blocked) { cells } else { cells | line };
-            let still_live = live.iter().fold(CellSet::EMPTY, join);
+            let usable = (taken | open) - blocked;
+            let join = |cells, &line: &CellSet<W>| {
+                if line.is_subset(&usable) { cells | line } else { cells }
+            };
+            let still_live = lines.iter().fold(CellSet::EMPTY, join);
             spot.spare |= open - still_live - unsafe_cells;
             spot.form.held = PerPlayer([taken & still_live, open & still_live]);
         }
@@ -70,36 +106,23 @@ impl<const W: usize> Space<W> for Impartial<'_, W> {
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         let [taken, open] = spot.form.held.0;
-        let mut live = SmallVec::<[_; 256]>::from_slice(self.sim.loses[Player::First].lines());
+        let mut live = SmallVec::<[_; 512]>::new();
+        live.extend_from_slice(self.sim.loses[Player::First].lines());
         let count = keep(&mut live, |line| line.is_subset(&(taken | open)));
-        let live = &live[..count];
-        let mut next = Spot { clock: spot.clock.next(self.sim), ..*spot };
-        let mut add = |cell: Cell, mut spot: Spot<W>, rank: usize| {
-            // The start position may have its twins in another order than the form has.
-            let cell =
-                (*self.rule.bundle(cell) - spot.position.taken()).first().expect("a free twin");
-            spot.position.held[Player::First].insert(cell);
-            spot.tag = spot.spare.len() as u32 % 2;
-            children.push(Child { cell, spot, rank: rank as i32 });
-        };
         let mut untried = open;
         while let Some(cell) = untried.first() {
-            let bundle = *self.rule.bundle(cell);
-            untried -= bundle;
-            let mut child = next;
-            child.form.held = PerPlayer([taken.with(cell), open.without(cell)]);
-            let completes = !child.form.held.0[1].meets(&bundle);
-            if completes {
-                self.complete(&mut child, cell, live);
-            }
-            // A small game is quick to settle, whichever way it goes.
-            let bundles_left = (child.form.held.0[1] & self.last_cells).len();
-            add(cell, child, bundles_left + usize::from(!completes));
+            untried -= *self.rule.bundle(cell);
+            children.push(self.take(spot, cell, &live[..count]));
         }
         if let Some(cell) = spot.spare.first().filter(|_| spot.tag == 1) {
-            next.spare.remove(cell);
-            add(cell, next, open.len() + 2);
+            let next = Spot { spare: spot.spare.without(cell), ..*spot };
+            children.push(self.moved(next, cell, i32::MAX));
         }
         None
+    }
+
+    fn child(&self, spot: &Spot<W>, cell: Cell) -> Option<Child<W>> {
+        let cell = (spot.form.held.0[1] & *self.rule.bundle(cell)).first()?;
+        Some(self.take(spot, cell, self.sim.loses[Player::First].lines()))
     }
 }

@@ -5,6 +5,7 @@ mod extract;
 mod impartial;
 mod plain;
 mod proof_numbers;
+mod recent;
 mod space;
 mod worker;
 
@@ -50,12 +51,12 @@ impl<'a, const W: usize> Minimax<'a, W> {
         // A view leaves out moves that are no stronger than others, and twins are among those.
         let twin_classes = if view == View::Whole { group.twins() } else { vec![] };
         let twins = Twins::verified(task.game, &twin_classes).expect("a group's twins are twins");
-        let space: Box<dyn Space<W>> = match Impartial::new(task, sim, &twins) {
+        let (relabeller, proof) = (Relabeller::new(&group), Proof::new(task.game));
+        let space: Box<dyn Space<W>> = match Impartial::new(task, sim, &twins, &relabeller) {
             Some(impartial) => Box::new(impartial),
             None if view == View::Whole => Box::new(Plain::new(task, sim, &twins)),
             None => Box::new(Achievement::new(task, sim)),
         };
-        let (relabeller, proof) = (Relabeller::new(&group), Proof::new(task.game));
         let team = Team::new(task, Self::NAME, relabeller.sketch(&sim.start()).is_some());
         let search = Search { sim, attacker: task.attacker, space, twins, relabeller, proof };
         Self { search, team, trees: vec![], twin_classes }
@@ -103,8 +104,9 @@ impl<const W: usize> Method<W> for Minimax<'_, W> {
     fn prove(&mut self, position: &Position<W>, clock: Clock, wins: bool) -> Result<Link, Limit> {
         let (search, spot) = (&self.search, self.search.space.spot(position, clock));
         let prover = if wins { search.attacker } else { search.attacker.other() };
-        self.team
-            .run(&mut self.trees, |pace, tree| Worker::new(search, pace, tree).link(&spot, prover))
+        self.team.run(&mut self.trees, |pace, tree| {
+            Worker::new(search, pace, tree).link(&spot, prover, None)
+        })
     }
 
     fn finish(self, plan: Plan, root: &Tactic) -> Strategy {

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::Spot;
 use super::worker::Worker;
+use crate::engine::search::Clock;
 use crate::engine::search::table::{Key, Known};
 use crate::engine::search::team::Stop;
-use crate::game::Cell;
+use crate::game::{Cell, Position};
 
 /// A move is pursued until it looks this many times dearer than the next best, which saves switching.
 const PATIENCE: f32 = 1.5;
@@ -42,29 +43,43 @@ impl Work {
 }
 
 struct Vertex<const W: usize> {
-    spot: Spot<W>,
+    position: Position<W>,
+    clock: Clock,
     key: Key,
     work: Work,
-    /// The places in the tree's list of the moves that have not failed yet.
-    moves: Range<usize>,
+    /// The places in [`Tree::cells`] of the moves that have not been tried yet, the best first.
+    untried: Range<usize>,
+    tried: u16,
+    /// The latest of the moves that were tried and not refuted at once.
+    edges: Option<EdgeId>,
 }
+
+/// A place in [`Tree::edges`].
+type EdgeId = u32;
 
 #[derive(Clone, Copy)]
-struct Move {
-    cell: Cell,
-    rank: u16,
-    /// The vertex that it leads to, or else `UNSEEN`.
-    vertex: u32,
+struct Edge {
+    to: u32,
+    earlier: Option<EdgeId>,
 }
 
-const UNSEEN: u32 = u32::MAX;
+/// The move to work on.
+#[derive(Clone, Copy)]
+struct Choice {
+    /// The vertex that it leads to, unless it is the best untried move.
+    to: Option<u32>,
+    work: Work,
+    /// The work that the next best move would take to succeed.
+    runner_up: f32,
+}
 
-/// The spots that one thread has looked at without settling them at once.
+/// The spots that one thread has looked at without settling them at once. All vertices share its
+/// lists, since freeing millions of small ones would outlast a time limit.
 #[derive(Default)]
 pub struct Tree<const W: usize> {
     vertices: Vec<Vertex<W>>,
-    /// One list for all, since freeing millions of small ones would outlast a time limit.
-    moves: Vec<Move>,
+    cells: Vec<Cell>,
+    edges: Vec<Edge>,
     by_key: FxHashMap<Key, u32>,
 }
 
@@ -95,15 +110,8 @@ impl<const W: usize> Worker<'_, W> {
         }
         self.pace.count()?;
         let settled = search.space.expand(spot, &mut self.children);
-        let cells =
-            self.best_first(first).into_iter().map(|place| self.children[place as usize].cell);
-        let begin = self.tree.moves.len();
-        self.tree.moves.extend(cells.zip(0..).map(|(cell, rank)| Move {
-            cell,
-            rank,
-            vertex: UNSEEN,
-        }));
-        let moves = begin..self.tree.moves.len();
+        let (begin, order) = (self.tree.cells.len(), self.best_first(first));
+        self.tree.cells.extend(order.iter().map(|&place| self.children[place as usize].cell));
         self.children.truncate(first);
         if let Some(settled) = settled {
             let succeeds = search.succeeds(spot, &settled);
@@ -111,81 +119,91 @@ impl<const W: usize> Worker<'_, W> {
             return Ok(Err(succeeds));
         }
         self.tree.by_key.insert(key, self.tree.vertices.len() as u32);
-        self.tree.vertices.push(Vertex { spot: *spot, key, work: Work::UNLIMITED, moves });
+        self.tree.vertices.push(Vertex {
+            position: spot.position,
+            clock: spot.clock,
+            key,
+            work: Work::UNLIMITED,
+            untried: begin..self.tree.cells.len(),
+            tried: 0,
+            edges: None,
+        });
         self.update(self.tree.vertices.len() - 1);
         Ok(Ok(self.tree.vertices.len() as u32 - 1))
     }
 
     /// Works on vertex `at` until it is settled or one of its estimates reaches `limit`.
     fn deepen(&mut self, at: usize, limit: Work) -> Result<(), Stop> {
-        let (search, team, spot) = (self.search, self.pace.team, self.tree.vertices[at].spot);
-        let (mover, clock) = (search.mover(&spot), spot.clock.next(search.sim));
-        let other = clock.mover(search.sim) != mover;
+        let (search, team) = (self.search, self.pace.team);
+        let Vertex { position, clock, .. } = self.tree.vertices[at];
+        let (mover, next) = (clock.mover(search.sim), clock.next(search.sim));
+        let other = next.mover(search.sim) != mover;
         let mut has_worked = false;
-        while let Some((place, best, runner_up)) = self.update(at) {
+        while let Some(Choice { to, work: best, runner_up }) = self.update(at) {
             let work = self.tree.vertices[at].work;
             if has_worked && (work.succeed >= limit.succeed || work.fail >= limit.fail) {
                 break;
             }
             has_worked = true;
-            let Move { cell, vertex, .. } = self.tree.moves[place];
-            if vertex != UNSEEN {
-                let child = vertex as usize;
+            if let Some(child) = to.map(|to| to as usize) {
                 let succeed = limit.succeed.min(runner_up * PATIENCE);
                 let limit =
                     Work { succeed, fail: limit.fail - work.fail + best.fail }.for_other(other);
                 team.busy_with(self.tree.vertices[child].key, || self.deepen(child, limit))?;
                 continue;
             }
-            let mut position = spot.position;
+            let (mut position, cell) =
+                (position, self.tree.cells[self.tree.vertices[at].untried.start]);
             position.held[search.sim.holder(mover)].insert(cell);
-            match self.vertex(&search.space.spot(&position, clock))? {
-                Ok(child) => self.tree.moves[place].vertex = child,
-                Err(succeeds) if succeeds == other => {
-                    let moves = &mut self.tree.vertices[at].moves;
-                    self.tree.moves[moves.start..=place].rotate_right(1);
-                    moves.start += 1;
-                }
+            let child = self.vertex(&search.space.spot(&position, next))?;
+            let Tree { vertices, edges, .. } = &mut *self.tree;
+            vertices[at].untried.start += 1;
+            vertices[at].tried += 1;
+            match child {
+                Ok(to) => edges
+                    .push(Edge { to, earlier: vertices[at].edges.replace(edges.len() as EdgeId) }),
+                Err(succeeds) if succeeds == other => {}
                 Err(_) => self.close(at, true),
             }
         }
         Ok(())
     }
 
-    /// Renews the estimates of vertex `at`. Unless that settles it, gives the place of the move to
-    /// work on, its estimates, and the work that the next best would take to succeed.
-    fn update(&mut self, at: usize) -> Option<(usize, Work, f32)> {
+    /// Renews the estimates of vertex `at`, and chooses a move unless that settles it.
+    fn update(&mut self, at: usize) -> Option<Choice> {
         let (search, team, vertex) = (self.search, self.pace.team, &self.tree.vertices[at]);
         if vertex.work.result().is_some() {
             return None;
         }
-        let mover = search.mover(&vertex.spot);
-        let other = vertex.spot.clock.next(search.sim).mover(search.sim) != mover;
-        let breadth = search.sim.free(&vertex.spot.position).len() as f32;
-        let (mut best, mut runner_up) = (None::<(usize, Work, f32)>, f32::INFINITY);
-        let mut total = Work { succeed: f32::INFINITY, fail: 0.0 };
-        for (place, next) in vertex.moves.clone().zip(&self.tree.moves[vertex.moves.clone()]) {
-            let child = self.tree.vertices.get(next.vertex as usize);
-            let work = match child {
-                Some(child) => child.work.for_other(other),
-                // Threats alone do not win, so the attacker will have to answer a wide choice.
-                None if mover == search.attacker => Work {
-                    succeed: breadth * (1.0 + RANK_PENALTY * f32::from(next.rank)),
-                    fail: 1.0,
-                },
-                None => Work { succeed: 1.0, fail: 1.0 },
+        let mover = vertex.clock.mover(search.sim);
+        let other = vertex.clock.next(search.sim).mover(search.sim) != mover;
+        let (mut best, mut runner_up) = (None::<(Option<u32>, Work, f32)>, f32::INFINITY);
+        let mut total = Work { succeed: f32::INFINITY, fail: vertex.untried.len() as f32 };
+        // Moves are offered from the last rank to the first, which wins a tie.
+        let mut offer = |to, work: Work, cost: f32| {
+            total.succeed = total.succeed.min(work.succeed);
+            let beaten = match best {
+                Some((.., least)) if least < cost => Some(cost),
+                _ => best.replace((to, work, cost)).map(|(.., cost)| cost),
             };
-            total = Work { succeed: total.succeed.min(work.succeed), fail: total.fail + work.fail };
+            runner_up = beaten.map_or(runner_up, |cost| runner_up.min(cost));
+        };
+        // Threats alone do not win, so the attacker will have to answer a wide choice.
+        let breadth = search.sim.free(&vertex.position).len() as f32;
+        for rank in (vertex.tried..vertex.tried + vertex.untried.len().min(2) as u16).rev() {
+            let guess = breadth * (1.0 + RANK_PENALTY * f32::from(rank));
+            let succeed = if mover == search.attacker { guess } else { 1.0 };
+            offer(None, Work { succeed, fail: 1.0 }, succeed);
+        }
+        let edge = |id: Option<EdgeId>| id.map(|id| self.tree.edges[id as usize]);
+        for Edge { to, .. } in std::iter::successors(edge(vertex.edges), |last| edge(last.earlier))
+        {
+            let child = &self.tree.vertices[to as usize];
+            let work = child.work.for_other(other);
+            total.fail += work.fail;
             // All of the defender's moves must fail, so two threads had better take different ones.
-            let is_taken = mover != search.attacker && child.is_some_and(|c| team.is_busy(c.key));
-            let cost = if is_taken { work.succeed * 1e6 } else { work.succeed };
-            match best {
-                Some((.., least)) if least <= cost => runner_up = runner_up.min(cost),
-                _ => {
-                    runner_up =
-                        best.replace((place, work, cost)).map_or(runner_up, |(.., cost)| cost)
-                }
-            }
+            let is_taken = mover != search.attacker && team.is_busy(child.key);
+            offer(Some(to), work, if is_taken { work.succeed * 1e6 } else { work.succeed });
         }
         let known = self.pace.team.table.get(vertex.key).map(|known| known.mover_succeeds);
         if let Some(succeeds) = total.result().or(known) {
@@ -197,7 +215,7 @@ impl<const W: usize> Worker<'_, W> {
         // Sums over a graph with many paths can grow without end.
         self.tree.vertices[at].work =
             Work { succeed: (total.succeed + step).min(1e30), fail: total.fail.min(1e30) };
-        best.map(|(place, work, _)| (place, work, runner_up))
+        best.map(|(to, work, _)| Choice { to, work, runner_up })
     }
 
     fn close(&mut self, at: usize, succeeds: bool) {

@@ -52,6 +52,16 @@ pub trait Space<const W: usize>: Sync {
     /// Adds to `children` enough moves that the mover fails if they all do.
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled>;
 
+    /// The child by `cell` or one of its twins, where that is far cheaper to find than all of them.
+    fn child(&self, _spot: &Spot<W>, _cell: Cell) -> Option<Child<W>> {
+        None
+    }
+
+    /// The move with which the mover succeeds by a longer look than [`expand`](Self::expand) takes.
+    fn look_harder(&self, _spot: &Spot<W>) -> Option<Cell> {
+        None
+    }
+
     /// As [`expand`](Self::expand), for a spot of the proof in which the prover moves.
     fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
         self.expand(spot, children)

@@ -3,13 +3,17 @@
 use smallvec::SmallVec;
 
 use super::proof_numbers::Tree;
+use super::recent::Recent;
 use super::{Child, Search, Spot};
 use crate::engine::search::table::{Key, Known};
 use crate::engine::search::team::{Pace, Paced, Stop};
+use crate::game::Cell;
 use crate::symmetry::Sketch;
 
 /// This many fingerprints are looked up together, so that they wait for the memory together.
-pub const BATCH: usize = 6;
+const BATCH: usize = 6;
+/// The first batch is smaller, since it usually has the answer.
+const FIRST_BATCH: usize = 2;
 
 /// Places in [`Worker::children`].
 pub type Order = SmallVec<[u32; 64]>;
@@ -20,6 +24,7 @@ pub(super) struct Worker<'a, const W: usize> {
     pub tree: &'a mut Tree<W>,
     /// The children of every position on the path.
     pub children: Vec<Child<W>>,
+    pub recent: Recent,
 }
 
 impl<'a, const W: usize> Paced<'a> for Worker<'a, W> {
@@ -30,7 +35,7 @@ impl<'a, const W: usize> Paced<'a> for Worker<'a, W> {
 
 impl<'a, const W: usize> Worker<'a, W> {
     pub fn new(search: &'a Search<'a, W>, pace: Pace<'a>, tree: &'a mut Tree<W>) -> Self {
-        Self { search, pace, tree, children: vec![] }
+        Self { search, pace, tree, children: vec![], recent: Recent::default() }
     }
 
     /// Whether the mover gets what it wants: a win as the attacker, and otherwise no win for it. In a
@@ -38,49 +43,66 @@ impl<'a, const W: usize> Worker<'a, W> {
     pub fn solve(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
         let key = self.search.key(spot, None, None);
         if !self.search.space.is_sharp() {
-            return self.depth_first(spot, key);
+            return self.depth_first(spot, key, None);
         }
         self.take_turns([1, 4], |worker, method| match method {
-            0 => worker.depth_first(spot, key),
+            0 => worker.depth_first(spot, key, None),
             _ => worker.by_proof_numbers(spot),
         })
     }
 
-    fn depth_first(&mut self, spot: &Spot<W>, key: Key) -> Result<bool, Stop> {
+    /// `near` is the sketch of the spot's parent.
+    fn depth_first(
+        &mut self,
+        spot: &Spot<W>,
+        key: Key,
+        near: Option<&Sketch<W>>,
+    ) -> Result<bool, Stop> {
         if let Some(known) = self.pace.team.table.get(key) {
             return Ok(known.mover_succeeds);
+        }
+        self.pace.count()?;
+        let is_good = |child: &Child<W>| {
+            self.known_good(spot, &child.spot, self.search.key(&child.spot, near, None)).is_some()
+        };
+        let good = self.recent_children(spot, near).find(is_good);
+        if let Some(child) = good {
+            self.recent.note(spot.clock, child.cell);
+            self.pace.record(key, Known::new(true, 1));
+            return Ok(true);
         }
         let first = self.children.len();
         let result = self.visit(key, |worker| worker.try_moves(spot), |succeeds| succeeds);
         self.children.truncate(first);
         let (succeeds, positions) = result?;
-        self.pace.record(key, Known::new(succeeds, positions));
+        self.pace.record(key, Known::new(succeeds, positions + 1));
         Ok(succeeds)
     }
 
     fn try_moves(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
         let (search, first) = (self.search, self.children.len());
-        self.pace.count()?;
         let settled = search.space.expand(spot, &mut self.children);
         let sketch = search.relabeller.sketch(&spot.form);
         let succeeds = match settled {
             Some(settled) => search.succeeds(spot, &settled),
             None => {
-                let order = self.best_first(first);
-                let (likeliest, sketch) =
-                    (&order[..order.len().min(search.space.look_ahead())], sketch.as_ref());
-                let is_known_good = |place: u32| {
-                    let child = &self.children[place as usize].spot;
-                    self.known_good(spot, child, search.key(child, sketch, None)).is_some()
+                let (order, sketch) = (self.best_first(first), sketch.as_ref());
+                let likeliest = &order[..order.len().min(search.space.look_ahead())];
+                let is_good = |child: &&Child<W>| {
+                    self.known_good(spot, &child.spot, search.key(&child.spot, sketch, None))
+                        .is_some()
                 };
-                let found = likeliest
-                    .chunks(BATCH)
-                    .flat_map(|some| self.promising(spot, some, sketch))
-                    .any(is_known_good);
-                found || self.search_children(spot, order, sketch)?
+                let known =
+                    self.promising(spot, likeliest, sketch).find(is_good).map(|child| child.cell);
+                let good = if known.is_some() {
+                    known
+                } else {
+                    self.search_children(spot, &order, sketch)?
+                };
+                good.inspect(|&cell| self.recent.note(spot.clock, cell)).is_some()
             }
         };
-        if let Some(sketch) = sketch.filter(|_| !succeeds) {
+        if let Some(sketch) = sketch.as_ref().filter(|_| !succeeds) {
             self.pace.team.failures.insert(sketch.fingerprint(&spot.form), spot.tag);
         }
         Ok(succeeds)
@@ -95,28 +117,54 @@ impl<'a, const W: usize> Worker<'a, W> {
         ranked.into_iter().map(|both| both as u32).collect()
     }
 
-    /// Those of at most [`BATCH`] children whose fingerprints allow that they are known to be good for
-    /// the mover of `spot`.
+    /// The children by the moves that last succeeded, if they may be known to be good.
     #[inline]
-    pub fn promising(
+    pub fn recent_children<'s>(
+        &'s self,
+        spot: &'s Spot<W>,
+        near: Option<&'s Sketch<W>>,
+    ) -> impl Iterator<Item = Child<W>> {
+        let children =
+            self.recent.at(spot.clock).filter_map(|cell| self.search.space.child(spot, cell));
+        children.filter(move |child| self.may_be_good(self.print(spot, &child.spot, near)))
+    }
+
+    /// The children at those of the `places` that may be known to be good.
+    #[inline]
+    pub fn promising<'s>(
+        &'s self,
+        spot: &'s Spot<W>,
+        places: &'s [u32],
+        sketch: Option<&'s Sketch<W>>,
+    ) -> impl Iterator<Item = &'s Child<W>> {
+        let (first, rest) = places.split_at(places.len().min(FIRST_BATCH));
+        std::iter::once(first).chain(rest.chunks(BATCH)).flat_map(move |batch| {
+            let children = batch.iter().map(|&place| &self.children[place as usize]);
+            let mut prints = [None; BATCH];
+            for (print, child) in prints.iter_mut().zip(children.clone()) {
+                *print = self.print(spot, &child.spot, sketch);
+            }
+            let found = (0..batch.len())
+                .fold(0_u32, |found, i| found | u32::from(self.may_be_good(prints[i])) << i);
+            children.zip(0..).filter_map(move |(child, i)| (found >> i & 1 == 1).then_some(child))
+        })
+    }
+
+    /// The fingerprint and the tag of `child`, if the mover of `spot` wants its mover to fail.
+    #[inline]
+    fn print(
         &self,
         spot: &Spot<W>,
-        places: &[u32],
-        sketch: Option<&Sketch<W>>,
-    ) -> SmallVec<[u32; BATCH]> {
-        let is_others_turn = |child: &Spot<W>| self.search.mover(child) != self.search.mover(spot);
-        let children = places.iter().map(|&place| &self.children[place as usize].spot);
-        let Some(sketch) = sketch.filter(|_| children.clone().next().is_some_and(is_others_turn))
-        else {
-            return SmallVec::from_slice(places);
-        };
-        let mut prints = [(0, 0); BATCH];
-        prints
-            .iter_mut()
-            .zip(children)
-            .for_each(|(print, child)| *print = (sketch.fingerprint(&child.form), child.tag));
-        let found = prints.map(|(print, tag)| self.pace.team.failures.may_contain(print, tag));
-        places.iter().zip(found).filter_map(|(&place, found)| found.then_some(place)).collect()
+        child: &Spot<W>,
+        near: Option<&Sketch<W>>,
+    ) -> Option<(u32, u32)> {
+        let near = near.filter(|_| self.search.mover(child) != self.search.mover(spot))?;
+        Some((near.fingerprint(&child.form), child.tag))
+    }
+
+    #[inline]
+    fn may_be_good(&self, print: Option<(u32, u32)>) -> bool {
+        print.is_none_or(|(print, tag)| self.pace.team.failures.may_contain(print, tag))
     }
 
     /// What the table has on `child`, if that is good for the mover of `spot`.
@@ -126,21 +174,21 @@ impl<'a, const W: usize> Worker<'a, W> {
         self.pace.team.table.get(key).filter(|known| known.mover_succeeds == must_succeed)
     }
 
-    /// Searches the children in `order` until one is good for the mover of `spot`.
+    /// Searches the children in `order`, and gives the first move that is good for the mover of `spot`.
     fn search_children(
         &mut self,
         spot: &Spot<W>,
-        order: Order,
+        order: &[u32],
         sketch: Option<&Sketch<W>>,
-    ) -> Result<bool, Stop> {
+    ) -> Result<Option<Cell>, Stop> {
         let (search, mover) = (self.search, self.search.mover(spot));
         let key = |worker: &mut Self, place| {
             search.key(&worker.children[place as usize].spot, sketch, None)
         };
-        let good = self.first_success(order, key, |worker, place, key| {
-            let child = worker.children[place as usize].spot;
-            Ok((worker.depth_first(&child, key)? == (search.mover(&child) == mover)).then_some(()))
-        })?;
-        Ok(good.is_some())
+        self.first_success(order.iter().copied(), key, |worker, place, key| {
+            let Child { cell, spot: child, .. } = worker.children[place as usize];
+            let succeeds = worker.depth_first(&child, key, sketch)?;
+            Ok((succeeds == (search.mover(&child) == mover)).then_some(cell))
+        })
     }
 }

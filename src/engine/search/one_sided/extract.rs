@@ -58,17 +58,14 @@ impl<const W: usize> Worker<'_, W> {
     fn node(&mut self, board: &Board<W>, key: Key) -> Result<NodeId, Stop> {
         let (search, team) = (self.search, self.pace.team);
         self.with_live(board, self.all_lines(), |worker, first| {
-            let (lines, mut overlaps) = (first..worker.lines.len(), Overlaps::new(board.free));
-            for rest in worker.lines[first..].iter().map(|&line| line & board.free) {
-                rest.iter().for_each(|cell| overlaps.add(cell, rest));
-            }
+            let lines = first..worker.lines.len();
             let answer = |cell| Ok((cell, worker.hold(&worker.after(board, cell), lines.clone())?));
             let state = board.state(search.sim, search.attacker);
             search.proof.add_replies(
                 team,
                 key,
                 &state,
-                &mut Vec::from_iter(overlaps.strongest().iter()),
+                &mut Vec::from_iter(Overlaps::of(search.sim, &state).strongest().iter()),
                 None,
                 answer,
             )
