@@ -136,7 +136,7 @@ impl<'u, const W: usize> Unfolder<'u, W> {
         };
         let mut word = Word::from_iter(swaps.iter().map(swap_id));
         word.extend(self.letter_ids.word(&letters, &self.relabeller, writer));
-        let letters = letters.iter().map(|&letter| self.relabeller.permutation(letter));
+        let letters = letters.iter().map(|&letter| self.relabeller.permutation(letter).clone());
         let back = swaps.iter().map(swap).chain(letters).rev();
         let zone = back.fold(zone, |zone, step| step.inverse().apply(zone));
         Ok(Some((Link::to(Then::Node { id, word }), zone)))

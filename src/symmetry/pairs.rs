@@ -3,6 +3,8 @@
 //! The points are recovered from the group. A position is then a coloured graph on them, and colour
 //! refinement orders its points far faster than a walk through so large a group could.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -49,6 +51,8 @@ pub(super) struct Pairs<const W: usize> {
     pub moving: CellSet<W>,
     /// The slots that each letter fills with their points.
     stages: Vec<std::ops::Range<usize>>,
+    /// For each letter, once it is asked for.
+    permutations: Vec<OnceLock<Permutation>>,
 }
 
 impl<const W: usize> Pairs<W> {
@@ -78,6 +82,7 @@ impl<const W: usize> Pairs<W> {
             cell_at: vec![],
             moving: CellSet::EMPTY,
             stages: stages(points),
+            permutations: vec![OnceLock::new(); stages(points).len() * LETTERS_PER_STAGE],
         };
         for (index, (class, ends)) in group.classes.iter().zip(&pairs.class_ends).enumerate() {
             let Some([a, b]) = *ends else { continue };
@@ -94,7 +99,11 @@ impl<const W: usize> Pairs<W> {
     }
 
     /// The permutation of cells for `letter`.
-    pub fn permutation(&self, letter: Letter) -> Permutation {
+    pub fn permutation(&self, letter: Letter) -> &Permutation {
+        self.permutations[letter.0 as usize].get_or_init(|| self.work_out(letter))
+    }
+
+    fn work_out(&self, letter: Letter) -> Permutation {
         let (stage, mut code) =
             (letter.0 as usize / LETTERS_PER_STAGE, letter.0 as usize % LETTERS_PER_STAGE);
         let mut in_slot: Ranks = std::array::from_fn(|point| point as u8);

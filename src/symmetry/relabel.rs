@@ -86,11 +86,11 @@ impl<const W: usize> Relabeller<W> {
     }
 
     /// The symmetry that one of this relabeller's letters stands for.
-    pub fn permutation(&self, letter: Letter) -> Permutation {
+    pub fn permutation(&self, letter: Letter) -> &Permutation {
         match &self.0 {
             Method::Identity => unreachable!("the trivial group has no letters"),
             Method::Pairs(pairs) => pairs.permutation(letter),
-            Method::Chain(chain) => chain.permutation(letter).clone(),
+            Method::Chain(chain) => chain.permutation(letter),
         }
     }
 
@@ -125,10 +125,7 @@ impl SymmetryTable {
         writer: &mut StrategyWriter,
     ) -> Word {
         let id = |&letter| {
-            *self
-                .0
-                .entry(letter)
-                .or_insert_with(|| writer.symmetry(&relabeller.permutation(letter)))
+            *self.0.entry(letter).or_insert_with(|| writer.symmetry(relabeller.permutation(letter)))
         };
         letters.iter().map(id).collect()
     }

@@ -77,7 +77,8 @@ impl<const W: usize> Images<W> {
         }
         for letter in self.relabeller.relabel_with_letters(&sorted).1 {
             let known = self.letters.get(&letter).copied();
-            let number = known.unwrap_or_else(|| self.number(self.relabeller.permutation(letter)));
+            let number =
+                known.unwrap_or_else(|| self.number(self.relabeller.permutation(letter).clone()));
             word.push(*self.letters.entry(letter).or_insert(number));
         }
         word

@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::space::Answers;
+use super::space::{Answers, Sharp};
 use super::{Child, Settled, Space, Spot};
 use crate::certificate::rules::{Overlaps, live_lines};
 use crate::engine::Task;
@@ -74,13 +74,13 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
     }
 
-    /// As [`Space::expand`]. Asking for the `shortest` win by threats keeps a proof small.
+    /// As [`Space::expand`], but tells `add` each move, its rank and the live lines. Asking for the `shortest` win by threats keeps a proof small.
     fn expand_by(
         &self,
         spot: &Spot<W>,
-        children: &mut Vec<Child<W>>,
         effort: Effort,
         shortest: bool,
+        add: &mut dyn FnMut(Cell, i32, &PerPlayer<Lines<W>>),
     ) -> Option<Settled> {
         let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
         let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
@@ -119,8 +119,19 @@ impl<'a, const W: usize> Achievement<'a, W> {
             Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
         }
         let moves = forced.unwrap_or_else(|| survey.overlaps.strongest());
-        children.extend(moves.iter().map(|cell| self.after(spot, cell, survey.rank(cell), &lines)));
+        moves.iter().for_each(|cell| add(cell, survey.rank(cell), &lines));
         None
+    }
+
+    fn children(
+        &self,
+        spot: &Spot<W>,
+        children: &mut Vec<Child<W>>,
+        shortest: bool,
+    ) -> Option<Settled> {
+        self.expand_by(spot, Effort::Quick, shortest, &mut |cell, rank, lines| {
+            children.push(self.after(spot, cell, rank, lines))
+        })
     }
 
     /// The blockade that stops the attacker, if pairs and the potential are enough.
@@ -141,15 +152,15 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, Effort::Quick, false)
+        self.children(spot, children, false)
     }
 
     fn expand_for_prover(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
-        self.expand_by(spot, children, Effort::Quick, true)
+        self.children(spot, children, true)
     }
 
     fn look_harder(&self, spot: &Spot<W>) -> Option<Cell> {
-        match self.expand_by(spot, &mut vec![], Effort::Thorough, true)? {
+        match self.expand_by(spot, Effort::Thorough, true, &mut |_, _, _| ())? {
             Settled::By(cell) => Some(cell),
             Settled::Blockade(_) => None,
         }
@@ -175,11 +186,22 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
         Answers::Listed
     }
 
-    fn is_sharp(&self) -> bool {
-        true
+    fn as_sharp(&self) -> Option<&dyn Sharp<W>> {
+        Some(self)
     }
 
     fn look_ahead(&self) -> usize {
         4
+    }
+}
+
+impl<const W: usize> Sharp<W> for Achievement<'_, W> {
+    fn moves(&self, spot: &Spot<W>, cells: &mut Vec<Cell>) -> Option<Settled> {
+        let mut ranked = SmallVec::<[_; 64]>::new();
+        let settled = self
+            .expand_by(spot, Effort::Quick, false, &mut |cell, rank, _| ranked.push((rank, cell)));
+        ranked.sort_unstable();
+        cells.extend(ranked.iter().map(|&(_, cell)| cell));
+        settled
     }
 }

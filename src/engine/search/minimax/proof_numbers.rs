@@ -100,7 +100,7 @@ impl<const W: usize> Worker<'_, W> {
 
     /// The vertex of `spot`, or else whether its mover succeeds.
     fn vertex(&mut self, spot: &Spot<W>) -> Result<Result<u32, bool>, Stop> {
-        let (search, first) = (self.search, self.children.len());
+        let (search, begin) = (self.search, self.tree.cells.len());
         let key = search.key(spot, None, None);
         if let Some(known) = self.pace.team.table.get(key) {
             return Ok(Err(known.mover_succeeds));
@@ -109,11 +109,8 @@ impl<const W: usize> Worker<'_, W> {
             return Ok(Ok(vertex));
         }
         self.pace.count()?;
-        let settled = search.space.expand(spot, &mut self.children);
-        let (begin, order) = (self.tree.cells.len(), self.best_first(first));
-        self.tree.cells.extend(order.iter().map(|&place| self.children[place as usize].cell));
-        self.children.truncate(first);
-        if let Some(settled) = settled {
+        let space = search.space.as_sharp().expect("only sharp games are searched this way");
+        if let Some(settled) = space.moves(spot, &mut self.tree.cells) {
             let succeeds = search.succeeds(spot, &settled);
             self.pace.record(key, Known::new(succeeds, 1));
             return Ok(Err(succeeds));

@@ -72,13 +72,19 @@ pub trait Space<const W: usize>: Sync {
         self.expand(spot, children).map_or(Answers::Listed, Answers::Settled)
     }
 
-    /// Whether a poor move can take far longer to refute than a good one takes to prove.
-    fn is_sharp(&self) -> bool {
-        false
+    /// This space, if a poor move can take far longer to refute than a good one takes to prove.
+    fn as_sharp(&self) -> Option<&dyn Sharp<W>> {
+        None
     }
 
     /// How many of the best children are looked up in the table before any is searched.
     fn look_ahead(&self) -> usize {
         usize::MAX
     }
+}
+
+/// A space that is also searched by proof numbers, which look at few of a spot's children.
+pub trait Sharp<const W: usize> {
+    /// As [`Space::expand`], but adds only the moves, the best first.
+    fn moves(&self, spot: &Spot<W>, cells: &mut Vec<Cell>) -> Option<Settled>;
 }

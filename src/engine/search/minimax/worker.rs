@@ -42,7 +42,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// sharp game proof numbers find wins and plain search is quicker at the rest, so they take turns.
     pub fn solve(&mut self, spot: &Spot<W>) -> Result<bool, Stop> {
         let key = self.search.key(spot, None, None);
-        if !self.search.space.is_sharp() {
+        if self.search.space.as_sharp().is_none() {
             return self.depth_first(spot, key, None);
         }
         self.take_turns([1, 4], |worker, method| match method {
