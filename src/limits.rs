@@ -32,9 +32,12 @@ impl Default for Limits {
         let machine = System::new_with_specifics(ram).map_or(ASSUMED_MEMORY, |system| {
             system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory)
         });
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { time: None, memory: machine / 2, threads }
+        Self { time: None, memory: machine / 2, threads: cores() }
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Where search saves its progress, and finds what an earlier run saved.
@@ -90,9 +93,17 @@ pub struct Budget {
     shared: Arc<Shared>,
     /// This budget's own flag comes last, after those of the budgets that it is part of.
     cancelled: Vec<Arc<AtomicBool>>,
-    /// For each race that this budget is part of: whether it is the second rival, and whether both
-    /// still run.
-    races: Vec<(bool, Arc<AtomicBool>)>,
+    /// The races that this budget is part of, the outermost first.
+    races: Vec<Lane>,
+}
+
+/// One rival's place in a race.
+#[derive(Clone, Debug)]
+struct Lane {
+    is_second: bool,
+    /// The second rival's thread is an extra one, rather than taken from the first.
+    has_extra_thread: bool,
+    both_run: Arc<AtomicBool>,
 }
 
 #[derive(Debug)]
@@ -132,9 +143,12 @@ impl Budget {
     /// one thread they take turns, by waiting in [`check`](Self::check).
     pub fn rivals(&self) -> [Self; 2] {
         let both_run = Arc::new(AtomicBool::new(true));
+        // With every core in use, one more thread takes no more of the machine. The system then shares
+        // it out evenly, so that neither rival is slowed by as much as half.
+        let has_extra_thread = self.races.is_empty() && self.limits.threads >= cores();
         [false, true].map(|is_second| {
             let mut rival = self.clone();
-            rival.races.push((is_second, both_run.clone()));
+            rival.races.push(Lane { is_second, has_extra_thread, both_run: both_run.clone() });
             rival.cancelled.push(Arc::default());
             rival
         })
@@ -142,7 +156,7 @@ impl Budget {
 
     /// Leaves all threads to this budget's rival.
     pub fn retire(&self) {
-        self.races.last().inspect(|(_, both_run)| both_run.store(false, Relaxed));
+        self.races.last().inspect(|lane| lane.both_run.store(false, Relaxed));
     }
 
     /// The threads that may be used now.
@@ -153,12 +167,13 @@ impl Budget {
     /// The number of threads, and whether it is this budget's turn to use them.
     fn share_of_threads(&self) -> (usize, bool) {
         let (mut threads, mut is_turn, mut turn) = (self.limits.threads, true, None);
-        for (is_second, _) in self.races.iter().filter(|(_, both_run)| both_run.load(Relaxed)) {
-            if threads > 1 {
-                threads = if *is_second { 1 } else { threads - 1 };
+        for lane in self.races.iter().filter(|lane| lane.both_run.load(Relaxed)) {
+            let all = threads + usize::from(lane.has_extra_thread);
+            if all > 1 {
+                threads = if lane.is_second { 1 } else { all - 1 };
             } else {
                 let now = turn.unwrap_or_else(|| self.elapsed().as_millis() / TURN_MS);
-                is_turn &= (now % 2 == 1) == *is_second;
+                is_turn &= (now % 2 == 1) == lane.is_second;
                 turn = Some(now / 2);
             }
         }
@@ -200,6 +215,11 @@ impl Budget {
     /// The time since the start.
     pub fn elapsed(&self) -> Duration {
         self.shared.started.elapsed()
+    }
+
+    /// The time until the limit, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.limits.time.map(|time| time.saturating_sub(self.elapsed()))
     }
 
     /// Counts work done, in positions or solver calls, for a progress display.

@@ -20,12 +20,24 @@ use crate::symmetry::mix;
 const MOST_OVERHEAD: u32 = 20;
 /// A search that ends is saved if it has run for this part of the period since it last was.
 const WORTH_SAVING: u32 = 6;
+/// A slow disk writes this many bytes in a second.
+const SLOW_DISK: f64 = 200e6;
+/// A save that may take longer than this is made before the time limit, rather than after it.
+const MOST_OVERRUN: Duration = Duration::from_millis(300);
 
 pub struct Checkpoint {
     path: PathBuf,
     every: Duration,
-    /// When it was last saved, and how long that took. The thread that saves holds the lock.
-    last: Mutex<(Instant, Duration)>,
+    /// The thread that saves holds the lock.
+    last: Mutex<Save>,
+}
+
+#[derive(Clone, Copy)]
+struct Save {
+    ended: Instant,
+    took: Duration,
+    /// It was made because the time limit is near.
+    is_final: bool,
 }
 
 impl Checkpoint {
@@ -36,24 +48,34 @@ impl Checkpoint {
         let text = serde_json::to_vec(&about).expect("rules have no map and no float");
         let hash = text.into_iter().fold(0, |hash, byte| mix(hash ^ u64::from(byte)));
         let path = folder.join(format!("{method}-{hash:016x}.{}", Checkpoints::EXTENSION));
-        Some(Self { path, every: *every, last: Mutex::new((Instant::now(), Duration::ZERO)) })
+        let last = Save { ended: Instant::now(), took: Duration::ZERO, is_final: false };
+        Some(Self { path, every: *every, last: Mutex::new(last) })
     }
 
-    pub fn save_if_due(&self, table: &Table, filter: &Filter) {
-        self.save_after(|took| self.every.max(took * MOST_OVERHEAD), table, filter);
+    pub fn save_if_due(&self, table: &Table, filter: &Filter, budget: &Budget) {
+        let bytes = 8 * (table.words().len() + filter.words().len());
+        let may_take = Duration::from_secs_f64(bytes as f64 / SLOW_DISK);
+        let is_final =
+            may_take > MOST_OVERRUN && budget.time_left().is_some_and(|left| left < may_take);
+        let wait =
+            |took| if is_final { Duration::ZERO } else { self.every.max(took * MOST_OVERHEAD) };
+        self.save_after(wait, is_final, table, filter);
     }
 
     pub fn save_if_worthwhile(&self, table: &Table, filter: &Filter) {
-        self.save_after(|took| (self.every / WORTH_SAVING).max(took), table, filter);
+        self.save_after(|took| (self.every / WORTH_SAVING).max(took), false, table, filter);
     }
 
     /// Other threads may add entries meanwhile; each entry is one word, and so is whole or absent.
-    fn save_after(&self, wait: impl Fn(Duration) -> Duration, table: &Table, filter: &Filter) {
-        let Some(mut last) =
-            self.last.try_lock().ok().filter(|last| last.0.elapsed() >= wait(last.1))
-        else {
-            return;
-        };
+    fn save_after(
+        &self,
+        wait: impl Fn(Duration) -> Duration,
+        is_final: bool,
+        table: &Table,
+        filter: &Filter,
+    ) {
+        let is_due = |last: &Save| !last.is_final && last.ended.elapsed() >= wait(last.took);
+        let Some(mut last) = self.last.try_lock().ok().filter(|last| is_due(last)) else { return };
         let began = Instant::now();
         let sizes = [table.words().len(), filter.words().len()].map(|size| size as u64);
         let contents = table.words().chain(filter.words()).map(|word| word.load(Relaxed));
@@ -74,7 +96,7 @@ impl Checkpoint {
                 log::warn!("cannot write the checkpoint {}: {error}", self.path.display())
             }
         }
-        *last = (Instant::now(), began.elapsed());
+        *last = Save { ended: Instant::now(), took: began.elapsed(), is_final };
     }
 
     pub fn load(&self, budget: &Budget) -> Option<(Table, Filter)> {

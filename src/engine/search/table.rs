@@ -12,6 +12,8 @@ const FIRST_INDEX_BITS: u32 = 10;
 /// An entry has the hash without its top bits, which its place gives, and the result in their stead.
 const RESULT_BITS: u32 = 7;
 const RESULT_MASK: u64 = (1 << RESULT_BITS) - 1;
+/// While the table grows, the limits are looked at after this many buckets.
+const BUCKETS_PER_POLL: usize = 1 << 12;
 
 /// The hash of a position and of whatever else determines its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -134,16 +136,31 @@ impl Table {
             *self.room.get_mut() = i64::MAX;
             return;
         };
-        let old = std::mem::replace(self, Self::with_bits(bits));
-        for (index, bucket) in old.buckets.iter().enumerate() {
-            let top = ((index as u64) << (64 - old.index_bits)) & !(u64::MAX >> RESULT_BITS);
-            for entry in
-                bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&entry| entry != 0)
+        let (ratio, mut entries) = (1 << (bits - self.index_bits), 0);
+        let mut new = Self {
+            buckets: Vec::with_capacity(1 << bits),
+            index_bits: bits,
+            room: (4 << bits).into(),
+        };
+        // The entries of one bucket go to the next few, so a large table can be given up part way.
+        for (index, bucket) in self.buckets.iter().enumerate() {
+            if index % BUCKETS_PER_POLL == 0 && budget.check().is_err() {
+                return;
+            }
+            new.buckets.resize_with((index + 1) * ratio, Bucket::default);
+            let top = ((index as u64) << (64 - self.index_bits)) & !(u64::MAX >> RESULT_BITS);
+            for entry in bucket
+                .0
+                .iter()
+                .map(|entry| entry.load(Relaxed))
+                .filter(|&entry| entry & RESULT_MASK > 1)
             {
-                self.put(Key(top | entry >> RESULT_BITS), entry & RESULT_MASK);
+                new.put(Key(top | entry >> RESULT_BITS), entry & RESULT_MASK);
+                entries += 1;
             }
         }
-        self.recount();
+        new.note_added(entries);
+        *self = new;
         log::debug!("the table has grown to {} KiB", (size_of::<Bucket>() << bits) >> 10);
     }
 }

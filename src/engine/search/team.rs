@@ -162,7 +162,7 @@ impl Pace<'_> {
         let Team { table, failures, budget, checkpoint, threads, halt, .. } = self.team;
         budget.advance(POLL);
         table.note_added(std::mem::take(&mut self.added));
-        checkpoint.iter().for_each(|checkpoint| checkpoint.save_if_due(table, failures));
+        checkpoint.iter().for_each(|checkpoint| checkpoint.save_if_due(table, failures, budget));
         // Looking at the memory costs a system call.
         let must_forget =
             self.positions.is_multiple_of(POLL << 8) && self.team.is_short_of_memory();
