@@ -8,9 +8,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Answer, Row};
-use crate::certificate::{
-    self, Certificate, Certified, CheckError, CheckOptions, Reader, Strategy,
-};
+use crate::certificate::{self, Certificate, Certified, CheckError, Reader, Strategy};
 use crate::game::{Claim, Game, Question};
 use crate::input;
 use crate::limits::{Budget, Limit};
@@ -36,6 +34,8 @@ enum Unfit {
     OtherGame(String),
     #[error("it answers another question")]
     OtherQuestion,
+    #[error(transparent)]
+    Unchecked(#[from] Limit),
 }
 
 impl Folder {
@@ -72,13 +72,9 @@ impl Folder {
                     let file = Ok(Some(path.clone()));
                     return Ok(Some(Answer { certified, certificate, engine: None, file }));
                 }
-                Err(Unfit::Invalid(CheckError::Stopped)) => {
+                Err(Unfit::Unchecked(limit)) => {
                     log::warn!("a limit ended the checking of {}", path.display());
-                    // Memory that the checker has just freed may be what ran out.
-                    return Err(budget
-                        .check()
-                        .err()
-                        .unwrap_or(Limit::Memory(budget.limits().memory)));
+                    return Err(limit);
                 }
                 Err(why) => unfit.push((path, why)),
             }
@@ -119,9 +115,7 @@ fn check(
         compare(&found, header.claim)?;
     }
     file.rewind()?;
-    let should_stop = &|| budget.check().is_err();
-    let certified =
-        certificate::check(file, &CheckOptions { threads: budget.threads(), should_stop })?;
+    let certified = certificate::within(budget, |options| certificate::check(file, options))??;
     compare(certified.game(), certified.claim())?;
     Ok(certified)
 }
