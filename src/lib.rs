@@ -27,6 +27,8 @@ pub mod files;
 pub mod game;
 pub mod input;
 pub mod limits;
+pub mod picture;
+pub mod play;
 pub mod random;
 pub mod replay;
 mod spool;
@@ -45,6 +47,8 @@ pub mod cross_check;
 pub mod encode;
 #[cfg(feature = "solve")]
 pub mod engine;
+#[cfg(feature = "solve")]
+pub mod explorer;
 #[cfg(feature = "solve")]
 pub mod export;
 #[cfg(feature = "solve")]

@@ -47,8 +47,7 @@ impl Analyse {
         let solver = Solver::new(self.engine, limits.budget());
         let game = self.game.load()?.game;
         solve::stop_on_signals(&solver.budget)?;
-        let detail = if self.no_lengths { Detail::Outcomes } else { Detail::Lengths };
-        let analyse = || Analysis::of(&solver, &game, detail);
+        let analyse = || Analysis::of(&solver, &game, self.detail());
         let analysis = progress::watch("analysing", &solver.budget, analyse)?;
         let seconds = solver.budget.elapsed().as_secs_f64();
         if self.json {
@@ -62,25 +61,8 @@ impl Analyse {
     fn report(&self, game: &Game, analysis: &Analysis) -> output::Report {
         let mut report = answer::about(game);
         report.add_rows("Board", board::picture(game, &game.rules().start));
-        report.add("Value", self.in_words(&analysis.value));
-        if let Some(mover) = analysis.mover {
-            report.add(
-                "Moves",
-                format!("of the {mover} player, the best first; those in a row are symmetric"),
-            );
-            let values =
-                analysis.moves.iter().map(|class| self.in_words(&class.value)).collect_vec();
-            let width = values.iter().map(String::len).max().unwrap_or_default();
-            for (class, value) in analysis.moves.iter().zip(&values) {
-                let cells = class.cells.iter().map(|&cell| words::name(game, cell));
-                let rows = output::wrap_within(output::TEXT_WIDTH.saturating_sub(width + 2), cells);
-                let values = [value.as_str()].into_iter().chain(std::iter::repeat(""));
-                report.add_rows(
-                    "",
-                    values.zip(rows).map(|(value, cells)| format!("{value:width$}  {cells}")),
-                );
-            }
-        }
+        report.add("Value", in_words(&analysis.value, self.detail()));
+        add_moves(&mut report, game, analysis, self.detail());
         let certificates = count(analysis.certificates, "certificate");
         report.add(
             "Certified",
@@ -96,21 +78,48 @@ impl Analyse {
         report
     }
 
-    fn in_words(&self, value: &Value) -> String {
-        let Some(outcome) = value.outcome() else {
-            let excluded = Player::BOTH.into_iter().find(|&player| value.rules_out(player));
-            return excluded.map_or("unknown".into(), |player| {
-                format!("unknown, but {player} cannot force a win")
-            });
-        };
-        let Some((winner, length)) = outcome.winner().zip(value.length()) else {
-            return "draw".into();
-        };
-        match length.into_inner() {
-            _ if self.no_lengths => format!("{winner} wins"),
-            (least, most) if least == most => format!("{winner} wins in {}", count(most, "move")),
-            (least, most) => format!("{winner} wins in {least} to {most} moves"),
+    fn detail(&self) -> Detail {
+        if self.no_lengths { Detail::Outcomes } else { Detail::Lengths }
+    }
+}
+
+/// Adds each class of moves with its value.
+pub fn add_moves(report: &mut output::Report, game: &Game, analysis: &Analysis, detail: Detail) {
+    if let Some(mover) = analysis.mover {
+        report.add(
+            "Moves",
+            format!("of the {mover} player, the best first; those in a row are symmetric"),
+        );
+        let values =
+            analysis.moves.iter().map(|class| in_words(&class.value, detail)).collect_vec();
+        let width = values.iter().map(String::len).max().unwrap_or_default();
+        for (class, value) in analysis.moves.iter().zip(&values) {
+            let cells = class.cells.iter().map(|&cell| words::name(game, cell));
+            let rows = output::wrap_within(output::TEXT_WIDTH.saturating_sub(width + 2), cells);
+            let values = [value.as_str()].into_iter().chain(std::iter::repeat(""));
+            report.add_rows(
+                "",
+                values.zip(rows).map(|(value, cells)| format!("{value:width$}  {cells}")),
+            );
         }
+    }
+}
+
+/// A clause such as "first wins in 3 moves".
+pub fn in_words(value: &Value, detail: Detail) -> String {
+    let Some(outcome) = value.outcome() else {
+        let excluded = Player::BOTH.into_iter().find(|&player| value.rules_out(player));
+        return excluded.map_or("unknown".into(), |player| {
+            format!("unknown, but {player} cannot force a win")
+        });
+    };
+    let Some((winner, length)) = outcome.winner().zip(value.length()) else {
+        return "draw".into();
+    };
+    match length.into_inner() {
+        _ if detail == Detail::Outcomes => format!("{winner} wins"),
+        (least, most) if least == most => format!("{winner} wins in {}", count(most, "move")),
+        (least, most) => format!("{winner} wins in {least} to {most} moves"),
     }
 }
 

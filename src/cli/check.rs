@@ -90,6 +90,16 @@ impl Check {
     }
 }
 
+/// Reads the file at `path` into memory, and checks it.
+#[cfg(feature = "solve")]
+pub fn open(path: &Path, budget: &Budget) -> anyhow::Result<(certificate::Certificate, Certified)> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let certificate = certificate::Certificate::from(bytes);
+    let check = || checked(certificate.reader(), path, budget);
+    let certified = progress::watch("checking", budget, check)?;
+    Ok((certificate, certified))
+}
+
 /// Checks `source`, which holds the file at `path`.
 pub fn checked(source: impl BufRead, path: &Path, budget: &Budget) -> anyhow::Result<Certified> {
     let name = path.display();

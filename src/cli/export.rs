@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
-use gamecert::certificate::{Aim, Certificate, Plan};
+use gamecert::certificate::{Aim, Plan};
 use gamecert::encode::{Encoding, Formula};
 use gamecert::engine::sat::StrategyInstance;
 use gamecert::export::{Functions, MoveTable};
@@ -72,10 +72,7 @@ impl Export {
         for path in self.proof.iter().chain([&self.output]) {
             output::ensure_writable(path, &self.certificate)?;
         }
-        let bytes =
-            std::fs::read(&self.certificate).with_context(|| format!("cannot read {name}"))?;
-        let certificate = Certificate::from(bytes);
-        let certified = check::checked(certificate.reader(), &self.certificate, &budget)?;
+        let (certificate, certified) = check::open(&self.certificate, &budget)?;
         let mut books = Playbook::open(&certificate, &certified)?;
         books.retain(|book| self.player.is_none_or(|player| player == book.plan().prover));
         match &books[..] {

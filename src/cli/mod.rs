@@ -11,9 +11,12 @@ mod completions;
 mod cross_check;
 #[cfg(feature = "solve")]
 mod decode;
+mod draw;
 #[cfg(feature = "solve")]
 mod encode;
 mod exit;
+#[cfg(feature = "solve")]
+mod explore;
 #[cfg(feature = "solve")]
 mod export;
 #[cfg(feature = "solve")]
@@ -25,6 +28,8 @@ mod output;
 mod pairing;
 #[cfg(feature = "solve")]
 mod pairs;
+#[cfg(feature = "solve")]
+mod play;
 mod progress;
 #[cfg(feature = "solve")]
 mod refute;
@@ -89,6 +94,9 @@ commands! {
     Show(show::Show),
     #[cfg(feature = "solve")] Table(table::Table),
     #[cfg(feature = "solve")] Analyse(analyse::Analyse),
+    #[cfg(feature = "solve")] Play(play::Play),
+    #[cfg(feature = "solve")] Explore(explore::Explore),
+    Draw(draw::Draw),
     #[cfg(feature = "solve")] CrossCheck(cross_check::CrossCheck),
     #[cfg(feature = "solve")] Suite(suite::Suite),
     #[cfg(feature = "solve")] Encode(encode::Encode),

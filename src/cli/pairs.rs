@@ -23,6 +23,12 @@ pub fn in_words(certified: &Certified, certificate: &Certificate) -> Option<Stri
     (!strategies.is_empty()).then(|| strategies.join("\n"))
 }
 
+/// The pairs in order, each in braces.
+pub fn listed(game: &Game, pairs: &[[Cell; 2]]) -> String {
+    let names = pairs.iter().sorted().map(|pair| pair.map(|cell| words::name(game, cell)));
+    names.map(|[a, b]| format!("{{{a},{b}}}")).join(" ")
+}
+
 fn describe(game: &Game, certificate: &Certificate) -> Result<Vec<String>, CheckError> {
     let sim = Simulator::new(game);
     let (header, mut reader) = Reader::open(certificate.reader())?;
@@ -153,11 +159,7 @@ impl Teller<'_> {
     }
 
     fn pairs(&self, pairs: &[[Cell; 2]]) -> String {
-        pairs
-            .iter()
-            .sorted()
-            .map(|&[a, b]| format!("{{{},{}}}", self.name(a), self.name(b)))
-            .join(" ")
+        listed(self.game, pairs)
     }
 
     fn either(&self, cells: WideSet) -> String {

@@ -27,13 +27,16 @@ pub use error::InputError;
 pub use goal::Goal;
 pub use lines::{MAX_LINES, MAX_MENTIONS};
 
-use crate::game::{Claims, Game, Labels, Layout, Permutation, Question, Rules};
+use crate::game::{Cell, Claims, Game, Labels, Layout, Permutation, Question, Rules};
 use error::{Fault, Result};
 use names::Names;
 use words::Word;
 
 /// The largest game file, in bytes.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// How a certificate begins.
+const CERTIFICATE: &[u8] = b"gamecert certificate ";
 
 /// A game as its source gives it.
 #[derive(Clone, Debug)]
@@ -135,6 +138,20 @@ pub fn permutations(text: &str, cells: &[String]) -> Result<Vec<Permutation>, In
     generators.map_err(|fault| fault.within("the group", ""))
 }
 
+/// Reads names of the cells of `game` between commas or spaces. An error names `source`.
+pub fn cells(text: &str, game: &Game, source: &str) -> Result<Vec<Cell>, InputError> {
+    let names = Names::of(game.rules().cells.clone());
+    names.cells(names.split(Word::new(text))).map_err(|fault| fault.within(source, ""))
+}
+
+/// Whether `path` is a regular file that begins as a certificate does.
+pub fn is_certificate(path: &Path) -> bool {
+    let mut start = [0; CERTIFICATE.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == CERTIFICATE
+}
+
 impl Loaded {
     /// The game that starts after `moves`, which are cell names between commas or spaces. A
     /// question's depth counts those moves as played.
@@ -175,7 +192,7 @@ fn read(source: &str) -> Result<String> {
             ErrorKind::NotFound => catalogue::not_found(source),
             _ => Fault::new(format!("cannot be read: {error}")),
         })?;
-    if bytes.starts_with(b"gamecert certificate ") {
+    if bytes.starts_with(CERTIFICATE) {
         return Err(Fault::new("this is a certificate, which `gamecert check` reads, not a game"));
     }
     if bytes.len() as u64 > MAX_FILE_BYTES {

@@ -7,10 +7,10 @@
 use std::rc::Rc;
 
 use super::leaves::Leaf;
-use super::{Playbook, Replay, WIDE};
+use super::{Playbook, Replay, WIDE, sorting};
 use crate::certificate::rules::{Overlaps, Residual};
 use crate::certificate::{Link, NodeId, State, Tactic, Then, View, Word};
-use crate::game::{Cell, Permutation, Player, Position};
+use crate::game::{Cell, PerPlayer, Permutation, Position};
 
 #[derive(Clone, Debug)]
 pub(super) struct Imagined<'p> {
@@ -113,6 +113,19 @@ impl<'p> Imagined<'p> {
         imagined.into_iter().for_each(|cell| self.answer(cell));
     }
 
+    /// The pairs of real cells within which the prover answers; of two that overlap, the earlier.
+    pub fn pairs(&self) -> Vec<[Cell; 2]> {
+        let imagined = match &self.stage {
+            Stage::Leaf(leaf) => leaf.pairs.clone(),
+            Stage::Part(part) => part.pairs(),
+            _ => return self.pairs.clone(),
+        };
+        let real = self.renaming.inverse();
+        let is_open = |&cell: &Cell| self.state.free.contains(cell) && !self.is_spare(cell);
+        let open = imagined.into_iter().filter(|pair| pair.iter().all(is_open));
+        self.pairs.iter().copied().chain(open.map(|pair| pair.map(|c| real.image(c)))).collect()
+    }
+
     /// Makes an opposing move in the imagined game, and looks up its answer.
     fn answer(&mut self, mut cell: Cell) {
         match &mut self.stage {
@@ -184,7 +197,8 @@ impl<'p> Imagined<'p> {
         let book = self.book;
         word.iter().for_each(|symmetry| self.rename(&book.symmetries[symmetry.0 as usize]));
         if self.state.exact {
-            self.rename(&self.sorting());
+            let State { held: PerPlayer([first, second]), free, .. } = self.state;
+            self.rename(&sorting(&book.twins, book.game().cell_count(), &[first, second, free]));
         }
         if let Some(part) = book.parts.get(id.0 as usize) {
             self.imagine(Some(part.sim.start()), part.plan().depth.unwrap_or(usize::MAX));
@@ -209,18 +223,6 @@ impl<'p> Imagined<'p> {
             Tactic::Follow(link) => Stage::Link(link),
             replies => Stage::Replies { tactic: replies.into(), at_root },
         };
-    }
-
-    /// The permutation that sorts each class of twins as the checker does.
-    fn sorting(&self) -> Permutation {
-        let mut images = Vec::from_iter(self.book.sim.board.iter());
-        let State { held, free, .. } = self.state;
-        for class in self.book.twins.classes() {
-            let groups = [held[Player::First], held[Player::Second], free];
-            let in_order = groups.into_iter().flat_map(|group| (group & class).iter());
-            in_order.zip(class.iter()).for_each(|(cell, image)| images[cell.index()] = image);
-        }
-        Permutation::new(images).expect("each class is mapped onto itself")
     }
 
     fn rename(&mut self, permutation: &Permutation) {

@@ -9,7 +9,7 @@ use crate::game::{Cell, Player, WideSet};
 /// A leaf that is being played. All three kinds answer a move in a free pair with its partner.
 #[derive(Clone, Debug)]
 pub(super) struct Leaf {
-    pairs: Vec<[Cell; 2]>,
+    pub pairs: Vec<[Cell; 2]>,
     /// The partner of the opponent's last move, if that was in a pair.
     partner: Option<Cell>,
     kind: Kind,

@@ -29,7 +29,8 @@ mod playbook;
 
 pub use playbook::Playbook;
 
-use crate::game::{Cell, Outcome, Player, Position, WIDE, WideSet};
+use crate::certificate::rules::Twins;
+use crate::game::{Cell, CellSet, Outcome, Permutation, Player, Position, WIDE, WideSet};
 use imagined::Imagined;
 
 /// A move that the opponent cannot make now.
@@ -58,6 +59,11 @@ impl<'p> Replay<'p> {
         &self.position
     }
 
+    /// The number of moves from the start position.
+    pub fn moves_made(&self) -> usize {
+        self.moves_made
+    }
+
     /// How the game has ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
@@ -77,6 +83,19 @@ impl<'p> Replay<'p> {
             (_, 0) => self.book.real.first_moves(),
             _ => self.book.real.free(&self.position),
         }
+    }
+
+    /// The disjoint pairs of free cells in which the strategy answers one cell with the other.
+    pub fn pairs(&self) -> Vec<[Cell; 2]> {
+        let mut unpaired =
+            self.mover().map_or(WideSet::EMPTY, |_| self.book.real.free(&self.position));
+        let mut pairs = self.imagined.pairs();
+        pairs.retain(|pair| {
+            let is_whole = pair.iter().all(|&cell| unpaired.contains(cell));
+            pair.iter().for_each(|&cell| unpaired.remove(cell));
+            is_whole
+        });
+        pairs
     }
 
     /// Makes and returns the strategy's move, if it is the prover's turn.
@@ -106,4 +125,19 @@ impl<'p> Replay<'p> {
         self.outcome = self.book.real.play(&mut self.position, mover, cell);
         self.moves_made += 1;
     }
+}
+
+/// The permutation of `count` cells that puts each class of twins in the order of `groups`, which
+/// partition the board.
+pub(crate) fn sorting<const W: usize>(
+    twins: &Twins<W>,
+    count: usize,
+    groups: &[CellSet<W>],
+) -> Permutation {
+    let mut images = Vec::from_iter((0..count).map(Cell::new));
+    for class in twins.classes() {
+        let in_order = groups.iter().flat_map(|&group| (group & class).iter());
+        in_order.zip(class.iter()).for_each(|(cell, image)| images[cell.index()] = image);
+    }
+    Permutation::new(images).expect("each class is mapped onto itself")
 }

@@ -69,6 +69,7 @@ fn the_commands_in_the_manual_work() {
         "docs/games.md",
         "docs/commands.md",
         "docs/tables.md",
+        "docs/pictures.md",
         "docs/formulas.md",
         "docs/pairings.md",
         "docs/solvers.md",

@@ -18,6 +18,8 @@ mod documents;
 #[cfg(feature = "solve")]
 mod engines;
 #[cfg(feature = "solve")]
+mod explorer;
+#[cfg(feature = "solve")]
 mod export;
 #[cfg(feature = "solve")]
 mod find;
@@ -33,6 +35,9 @@ mod long_runs;
 #[cfg(feature = "solve")]
 mod outside_solvers;
 mod pairings;
+mod pictures;
+#[cfg(feature = "solve")]
+mod play;
 #[cfg(feature = "solve")]
 mod qbf;
 mod replay;
