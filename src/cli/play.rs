@@ -17,6 +17,9 @@ use super::args::{self, LimitArgs};
 use super::output::{self, Report, count};
 use super::{Exit, analyse, answer, board, check, draw, progress, words};
 
+/// A hint lists this many classes of moves, so that the board stays in sight.
+const HINT_ROWS: usize = 10;
+
 const HELP: &str = "Type a cell's name, or hint, undo, restart, help or quit. If a cell has such a \
                     name, put a slash before the command.";
 
@@ -170,8 +173,13 @@ impl Table<'_> {
         let Some(advice) = self.advice()? else { return output::print("The game is over.") };
         let mut report = Report::default();
         report.add("Hint", self.in_words(&advice));
-        if let Grounds::Analysis(_, analysis) = &advice.grounds {
-            analyse::add_moves(&mut report, self.record.game(), analysis, Detail::Lengths);
+        if let Grounds::Analysis(_, mut analysis) = advice.grounds {
+            let rest = analysis.moves.split_off(analysis.moves.len().min(HINT_ROWS));
+            analyse::add_moves(&mut report, self.record.game(), &analysis, Detail::Lengths);
+            if !rest.is_empty() {
+                let more: usize = rest.iter().map(|class| class.cells.len()).sum();
+                report.add("", format!("and {}", count(more, "more move")));
+            }
         }
         output::print(report)
     }

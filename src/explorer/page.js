@@ -10,6 +10,7 @@
   const PLAYERS = ["first", "second"];
   const other = player => PLAYERS.find(p => p !== player);
   const names = (cells, between = ", ") => cells.map(cell => game.names[cell]).join(between);
+  const byOrder = (a, b) => a - b;
   const count = moves => `${moves} ${moves === 1 ? "move" : "moves"}`;
   const called = player =>
     `the ${player} player` + (game.players ? ` (${game.players[PLAYERS.indexOf(player)]})` : "");
@@ -27,7 +28,7 @@
     const made = { clicked, replies: onBoard(replies), options: new Map(), pairs: [] };
     if (target < 0) {
       const [outcome, line] = strategy.endings[~target];
-      return { ...made, ending: { outcome, by: line?.player, line: onBoard(line?.cells ?? []) } };
+      return { ...made, ending: { outcome, by: line?.player, line: onBoard(line?.cells ?? []).sort(byOrder) } };
     }
     for (const symmetry of word) {
       const renamed = [];
@@ -142,7 +143,7 @@
     say("aim", aim());
     say("status", status());
     byId("status").classList.toggle("over", Boolean(ending));
-    const inOrder = pairs.map(pair => [...pair].sort((a, b) => a - b)).sort((a, b) => a[0] - b[0]);
+    const inOrder = pairs.map(pair => [...pair].sort(byOrder)).sort((a, b) => a[0] - b[0]);
     const listed = inOrder.map(pair => `{${names(pair)}}`).join(" ");
     say("pairs", listed && `The strategy answers within these pairs: ${listed}`);
     say("opening", strategy.opening === null ? "" :

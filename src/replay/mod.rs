@@ -95,6 +95,7 @@ impl<'p> Replay<'p> {
             pair.iter().for_each(|&cell| unpaired.remove(cell));
             is_whole
         });
+        pairs.iter_mut().for_each(|pair| pair.sort_unstable());
         pairs
     }
 

@@ -35,6 +35,7 @@ mod long_runs;
 #[cfg(feature = "solve")]
 mod outside_solvers;
 mod pairings;
+#[cfg(feature = "solve")]
 mod pictures;
 #[cfg(feature = "solve")]
 mod play;

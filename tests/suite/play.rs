@@ -152,7 +152,7 @@ fn without_time_the_solver_admits_to_guessing_but_blocks_and_wins() {
     let open = |arguments: &str| Terminal::open(&folder, &format!("{arguments} --time 0"));
     let Some(mut terminal) = open("mnk:m=7,n=7,k=4 --moves a1,d4,b1,d5") else { return };
     terminal.enter("c1").shows("Its move d1 (a guess: its value is unknown; the time limit");
-    terminal.enter("quit").ends_well();
+    terminal.enter("hint").shows("(a guess").shows("and 33 more moves").enter("quit").ends_well();
     let mut terminal = open("mnk:m=7,n=7,k=4 --moves d4,a1,d5,b1,g7,c1").unwrap();
     terminal.enter("d3").shows("Its move d1").shows("You have lost").enter("quit").ends_well();
     open("sim").unwrap().enter("2-1").shows("1: [X]").enter("quit").ends_well();
