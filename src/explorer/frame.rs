@@ -4,12 +4,10 @@
 //! no condition that its holder can still meet. So what is played from one position of a form can
 //! stand for all of them, with the same endings and the same lines.
 
-use rustc_hash::FxHashMap;
-
 use crate::certificate::rules::Twins;
 use crate::game::{CellSet, OUT_OF_REACH, PerPlayer, Permutation, Player, Position, Simulator};
 use crate::replay::sorting;
-use crate::symmetry::{Group, Letter, Relabeller};
+use crate::symmetry::{Group, Relabeller};
 
 /// The free cells, and those of each holder that still matter.
 pub(super) type Form<const W: usize> = [CellSet<W>; 3];
@@ -18,18 +16,17 @@ pub(super) struct Frames<'s, const W: usize> {
     sim: &'s Simulator<'s, W>,
     twins: Twins<W>,
     relabeller: Relabeller<W>,
-    letters: FxHashMap<Letter, Permutation>,
 }
 
 impl<'s, const W: usize> Frames<'s, W> {
     pub fn new(sim: &'s Simulator<'s, W>) -> Self {
         let group = Group::of(sim.game);
         let twins = Twins::verified(sim.game, &group.twins()).expect("a group's twins are twins");
-        Self { sim, twins, relabeller: Relabeller::new(&group), letters: FxHashMap::default() }
+        Self { sim, twins, relabeller: Relabeller::new(&group) }
     }
 
     /// The form of `position`, and the symmetries that lead there. A few serve all positions.
-    pub fn form(&mut self, position: &Position<W>) -> (Form<W>, Vec<Permutation>) {
+    pub fn form(&self, position: &Position<W>) -> (Form<W>, Vec<Permutation>) {
         let (free, [first, second]) = (self.sim.free(position), self.relevant(position).0);
         let idle = position.taken() - first - second;
         let count = self.sim.game.cell_count();
@@ -37,10 +34,7 @@ impl<'s, const W: usize> Frames<'s, W> {
         let held = PerPlayer([first | idle, second].map(|cells| sorted.apply(cells)));
         let (_, letters) = self.relabeller.relabel_with_letters(&Position { held });
         let mut word = vec![sorted];
-        for letter in letters {
-            let known = self.letters.entry(letter);
-            word.push(known.or_insert_with(|| self.relabeller.permutation(letter)).clone());
-        }
+        word.extend(letters.iter().map(|&letter| self.relabeller.permutation(letter).clone()));
         word.retain(|symmetry| !symmetry.is_identity());
         let image = |cells| word.iter().fold(cells, |cells, symmetry| symmetry.apply(cells));
         ([free, first, second].map(image), word)

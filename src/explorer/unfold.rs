@@ -21,12 +21,12 @@ pub(super) fn all<const W: usize>(
     budget: &Budget,
 ) -> Vec<Unfolding> {
     let sim = Simulator::<W>::new(game);
-    let mut frames = Frames::new(&sim);
+    let frames = Frames::new(&sim);
     let unfold = |(done, book)| {
         let waiting = books.len() - done;
         let left = budget.limits().time.map(|time| time.saturating_sub(budget.elapsed()));
         let share = left.map_or(budget.clone(), |t| budget.clone().at_most(t / waiting as u32));
-        let mut walk = Walk { sim: &sim, frames: &mut frames, graph: Graph::default() };
+        let mut walk = Walk { sim: &sim, frames: &frames, graph: Graph::default() };
         let (root, opening) = walk.run(book, bytes / waiting, &share);
         bytes = bytes.saturating_sub(walk.graph.bytes());
         walk.graph.finish(book, root, opening)
@@ -53,13 +53,13 @@ enum Reached<'p, const W: usize> {
     End(Option<Outcome>, Option<Line>),
 }
 
-struct Walk<'w, 's, const W: usize> {
+struct Walk<'s, const W: usize> {
     sim: &'s Simulator<'s, W>,
-    frames: &'w mut Frames<'s, W>,
+    frames: &'s Frames<'s, W>,
     graph: Graph<W>,
 }
 
-impl<const W: usize> Walk<'_, '_, W> {
+impl<const W: usize> Walk<'_, W> {
     /// Gives the root, and the moves of the shortest play that is cut short, if one is.
     fn run(&mut self, book: &Playbook, bytes: usize, budget: &Budget) -> ([i32; 2], Option<usize>) {
         let naming = Permutation::identity(self.sim.game.cell_count());
@@ -91,7 +91,7 @@ impl<const W: usize> Walk<'_, '_, W> {
     }
 
     /// Makes `path` hold the visits from the first state to `state`.
-    fn go_to<'p>(&mut self, mut state: usize, path: &mut Vec<(usize, Visit<'p>)>) {
+    fn go_to<'p>(&self, mut state: usize, path: &mut Vec<(usize, Visit<'p>)>) {
         let mut missing = vec![];
         while let Some((parent, cell)) = self.graph.origins[state]
             && !path.iter().any(|(on_path, _)| *on_path == state)
@@ -109,7 +109,7 @@ impl<const W: usize> Walk<'_, '_, W> {
     }
 
     /// Plays the `opposing` move, a cell of the replay, and then all that the prover does.
-    fn answer<'p>(&mut self, from: &Visit<'p>, opposing: Option<Cell>) -> Answer<'p, W> {
+    fn answer<'p>(&self, from: &Visit<'p>, opposing: Option<Cell>) -> Answer<'p, W> {
         let (mut replay, name) = (from.replay.clone(), |cell| from.naming.image(cell));
         opposing.inspect(|&cell| replay.opposing_move(cell).expect("the move is legal"));
         let replies = std::iter::from_fn(|| replay.prover_move()).map(name).collect();
