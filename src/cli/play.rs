@@ -74,7 +74,11 @@ impl Play {
         let side = self.side.or(against.ok()).or(record.mover()).unwrap_or(Player::First);
         let mut report = answer::about(game);
         if let Some(certified) = certified {
-            report.add("Certified", answer::result(certified.claim()));
+            let result = answer::result(certified.claim());
+            report.add(
+                "Certified",
+                format!("{result} That is about these rules; the title is only a name."),
+            );
         }
         output::print(report.add("You", format!("are the {side} player. {HELP}")))?;
         let advisor = Advisor { books, limits: self.limits.budget().limits() };

@@ -77,7 +77,7 @@
     if (!ending) {
       sentences.push(options.size ? "Your move." : "The page stops here; the game goes on.");
     } else if (!ending.outcome) {
-      sentences.push(`The ${count(strategy.depth)} in question have been made, and you have not won.`);
+      sentences.push(`After ${count(strategy.depth)} you have not won, which is all that was claimed.`);
     } else {
       const line = ending.line.length ? `completed the line {${names(ending.line)}}` : "met its condition";
       sentences.push(ending.by ? `${capital(called(ending.by))} has ${line}.` : "The board is full.");
@@ -144,7 +144,7 @@
     say("status", status());
     byId("status").classList.toggle("over", Boolean(ending));
     const inOrder = pairs.map(pair => [...pair].sort(byOrder)).sort((a, b) => a[0] - b[0]);
-    const listed = inOrder.map(pair => `{${names(pair)}}`).join(" ");
+    const listed = inOrder.map(pair => `{${names(pair, ",")}}`).join(" ");
     say("pairs", listed && `The strategy answers within these pairs: ${listed}`);
     say("opening", strategy.opening === null ? "" :
       `This strategy is too large for one page, which holds only its opening: at least ${count(strategy.opening)} ` +
@@ -201,8 +201,11 @@
       changed();
       byId("status").focus({ preventScroll: true });
       focusFrom(cell);
-    } else if (key in ARROWS && now().options.size) {
-      isOnBoard ? focusFrom(cell, ARROWS[key]) : focusFrom(0);
+    } else if (isOnBoard && key in ARROWS) {
+      focusFrom(cell, ARROWS[key]);
+    } else if (key === "ArrowLeft" || key === "ArrowRight") {
+      // Away from the board, up and down still scroll the page.
+      focusFrom(0);
     } else if (/^[ur]$/i.test(key)) {
       const [undone] = now().clicked;
       keep(/u/i.test(key) ? steps.length - 1 : 1);

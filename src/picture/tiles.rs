@@ -69,7 +69,7 @@ fn board(game: &Game, spots: &[Spot], down: Point, corners: &[Point]) -> Figure 
     let places = spots.iter().zip(&game.rules().cells).map(place).collect();
     let [columns, rows] = coordinates.unwrap_or_default();
     let [left, top] = [0, 1].map(|axis| spots.iter().map(|spot| spot[axis]).min().unwrap_or(0));
-    let above = down * (-34.0 / down.1);
+    let above = Point(-down.0 / 2.0, -35.0);
     let columns = columns.iter().map(|&(x, name)| Text::new(centre([x, top]) + above, name));
     let rows = rows.iter().map(|&(y, name)| Text::new(centre([left, y]) - Point(34.0, 0.0), name));
     let captions = columns.chain(rows).map(|text| text.within(0.6 * PITCH)).collect();

@@ -119,7 +119,7 @@ fn a_certificate_is_played_from_either_side() {
     let folder = Folder::new();
     folder.run("solve semigraph:n=4 --certificate a.cert").exits(0);
     let Some(mut against) = Terminal::open(&folder, "a.cert") else { return };
-    against.shows("Certified The second player wins. You are the first player");
+    against.shows("Certified The second player wins.").shows("You are the first player");
     against.enter("1-2").shows("(the certificate's move: second wins)");
     against.follow_hints("second wins").shows("You have lost");
     against.enter("restart").shows("1: 1-2 1-3 1-4").enter("quit").shows("Moves none").ends_well();

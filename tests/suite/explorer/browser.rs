@@ -116,7 +116,13 @@ fn each_kind_of_board_is_played_to_the_end() {
     if !outside::available("chromium") {
         return;
     }
-    for game in ["mnk:m=3,n=3,k=3", "sim", "semigraph:n=5,cycle=3", "hex:size=4 --moves c2,b3"] {
+    for game in [
+        "mnk:m=3,n=3,k=3",
+        "sim",
+        "semigraph:n=5,cycle=3",
+        "circle:n=13",
+        "hex:size=4 --moves c2,b3",
+    ] {
         let log = visit(&Folder::new(), &format!("solve {game}"), "");
         assert!(log.screens().all(|screen| screen.notice.is_empty()), "{game}");
     }

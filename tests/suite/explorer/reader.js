@@ -28,6 +28,7 @@
     return +target.dataset.cell;
   }
   function byKeys() {
+    press("ArrowRight");
     for (let i = 0; i < 3; i++) press(pick(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]));
     const cell = +document.activeElement.dataset.cell;
     press(pick(["Enter", " "]));
