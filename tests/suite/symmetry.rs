@@ -80,9 +80,7 @@ fn letters_map_a_position_to_a_form_that_its_images_nearly_always_share() {
         for _ in 0..100 {
             let position = twins.sorted(&random_position(&mut rng, game.cell_count()));
             let (form, letters) = relabeller.relabel_with_letters(&position);
-            assert!(
-                letters.iter().all(|&letter| game.is_symmetry(&relabeller.permutation(letter)))
-            );
+            assert!(letters.iter().all(|&letter| game.is_symmetry(relabeller.permutation(letter))));
             assert_eq!(relabeller.apply(&position, &letters), form);
             assert_eq!(
                 form.held.0.map(|held: CellSet<2>| held.len()),
