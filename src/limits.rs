@@ -138,6 +138,11 @@ impl Budget {
         }
     }
 
+    /// A budget that never runs out, for work on one thread.
+    pub fn unlimited() -> Self {
+        Self::start(Limits { time: None, memory: u64::MAX, threads: 1 })
+    }
+
     /// Two budgets for rivals that work at once, each of which can be cancelled alone. Until one
     /// [retires](Self::retire), the second has one thread and the first has the others. With only
     /// one thread they take turns, by waiting in [`check`](Self::check).

@@ -45,8 +45,8 @@ impl Analyse {
     pub fn run(self) -> anyhow::Result<Exit> {
         let limits = LimitArgs { time: self.limits.time.or(Some(DEFAULT_TIME)), ..self.limits };
         let solver = Solver::new(self.engine, limits.budget());
-        let game = self.game.load()?.game;
-        solve::stop_on_signals(&solver.budget)?;
+        let game = self.game.load(&solver.budget)?.game;
+        super::signals::cancel_first(&solver.budget);
         let analyse = || Analysis::of(&solver, &game, self.detail());
         let analysis = progress::watch("analysing", &solver.budget, analyse)?;
         let seconds = solver.budget.elapsed().as_secs_f64();

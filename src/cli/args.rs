@@ -20,8 +20,8 @@ pub struct GameArgs {
 
 #[cfg(feature = "solve")]
 impl GameArgs {
-    pub fn load(&self) -> Result<Loaded, InputError> {
-        self.options.load(&self.game)
+    pub fn load(&self, budget: &Budget) -> Result<Loaded, InputError> {
+        self.options.load_within(&self.game, budget)
     }
 }
 
@@ -37,8 +37,13 @@ pub struct GameOptions {
 }
 
 impl GameOptions {
+    #[cfg(feature = "solve")]
     pub fn load(&self, source: &str) -> Result<Loaded, InputError> {
-        let loaded = input::load_with(source, &self.list)?;
+        self.load_within(source, &Budget::unlimited())
+    }
+
+    pub fn load_within(&self, source: &str, budget: &Budget) -> Result<Loaded, InputError> {
+        let loaded = input::load_within(source, &self.list, budget)?;
         log::info!("read {source}: {} cells", loaded.game.cell_count());
         loaded.after(self.moves.as_deref().unwrap_or_default())
     }

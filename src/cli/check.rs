@@ -47,10 +47,12 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> anyhow::Result<Exit> {
         let (budget, name) = (self.limits.budget(), self.certificate.display());
-        let expected = self.game.as_ref().map(|game| self.options.load(game)).transpose()?;
+        let expected =
+            self.game.as_ref().map(|game| self.options.load_within(game, &budget)).transpose()?;
         let question = self.question.or(expected.as_ref().and_then(|loaded| loaded.question))?;
         if let Some(path) = &self.save_game {
             output::ensure_writable(path, &self.certificate)?;
+            output::ensure_distinct(path, self.game.as_deref().unwrap_or_default())?;
         }
         let file = File::open(&self.certificate).with_context(|| format!("cannot read {name}"))?;
         let check = || checked(BufReader::new(file), &self.certificate, &budget);

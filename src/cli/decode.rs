@@ -41,7 +41,8 @@ pub struct Decode {
 
 impl Decode {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let (solver, loaded) = (Solver::new(Engine::Sat, self.limits.budget()), self.game.load()?);
+        let solver = Solver::new(Engine::Sat, self.limits.budget());
+        let loaded = self.game.load(&solver.budget)?;
         let Question::Wins { player, depth } = self.question.question(&loaded)? else {
             bail!("decode needs the question that was encoded: --player first or --player second");
         };

@@ -74,8 +74,8 @@ enum Preset {
 
 impl Encode {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let (budget, encoding, loaded) =
-            (self.limits.budget(), self.encoding()?, self.game.load()?);
+        let (budget, encoding) = (self.limits.budget(), self.encoding()?);
+        let loaded = self.game.load(&budget)?;
         let Question::Wins { player, depth } = self.question.question(&loaded)? else {
             bail!("a formula is true or false, so encode needs --player first or --player second");
         };

@@ -36,6 +36,7 @@ mod refute;
 #[cfg(feature = "solve")]
 mod sheet;
 mod show;
+mod signals;
 #[cfg(feature = "solve")]
 mod solve;
 #[cfg(feature = "solve")]
@@ -130,5 +131,8 @@ pub fn main() -> ExitCode {
             _ => writeln!(out, "{}", record.args()),
         })
         .init();
+    if let Err(error) = signals::listen() {
+        log::warn!("Ctrl-C will end this run without clearing up: {error}");
+    }
     cli.command.run().unwrap_or_else(|error| exit::report(&error, json)).into()
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context;
+use gamecert::files;
 use itertools::Itertools;
 
 /// The columns of a report: its labels, and its whole width.
@@ -13,10 +14,16 @@ const LABEL_WIDTH: usize = 13;
 pub const TEXT_WIDTH: usize = 100 - LABEL_WIDTH;
 
 static PRINTED: AtomicBool = AtomicBool::new(false);
+/// Whether a file is written to standard output, which then holds nothing else.
+static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     PRINTED.store(true, Relaxed);
+    if STDOUT_IS_TAKEN.load(Relaxed) {
+        note(text);
+        return Ok(());
+    }
     match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
@@ -35,32 +42,25 @@ pub fn note(text: impl Display) {
 }
 
 /// Finds out before a long run, without changing anything, whether `path` can be written and is
-/// not the file `input`.
+/// not the file `input`. If it is standard output, [`print`] turns to standard error.
 pub fn ensure_writable(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<()> {
-    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        // Opening a pipe just to try it would end its reader's input.
-        return Ok(());
-    }
+    STDOUT_IS_TAKEN.fetch_or(files::is_standard_output(path), Relaxed);
     ensure_distinct(path, input)?;
-    let mut opened = false;
-    let trial = gamecert::files::write_atomically(path, |_| {
-        opened = true;
-        Err(ErrorKind::Other.into())
-    });
-    if opened { Ok(()) } else { trial.with_context(|| cannot_write(path)) }
+    files::try_writing(path).with_context(|| cannot_write(path))
 }
 
 /// Fails if `path` is the file `input`.
 pub fn ensure_distinct(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<()> {
     if let (Ok(output), Ok(input)) = (path.canonicalize(), input.as_ref().canonicalize()) {
-        anyhow::ensure!(output != input, "will not write over the input {}", path.display());
+        let is_distinct = output != input || !output.is_file();
+        anyhow::ensure!(is_distinct, "will not write over the input {}", path.display());
     }
     Ok(())
 }
 
 /// Writes `text` to `path` atomically.
 pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
-    gamecert::files::write_atomically(path, |file| file.write_all(text.as_bytes()))
+    files::write_atomically(path, |file| file.write_all(text.as_bytes()))
         .with_context(|| cannot_write(path))
 }
 

@@ -50,7 +50,8 @@ pub struct Pairing {
 
 impl Pairing {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let (budget, game) = (self.limits.budget(), self.game.load()?.game);
+        let budget = self.limits.budget();
+        let game = self.game.load(&budget)?.game;
         let mut paths = vec![Path::new(&self.game.game)];
         if let Some(path) = &self.certificate {
             output::ensure_writable(path, &self.game.game)?;

@@ -5,7 +5,7 @@ use gamecert::input::catalogue;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::args::GameOptions;
+use super::args::{GameOptions, LimitArgs};
 use super::output::{self, Report, count};
 use super::{Exit, answer, board, words};
 
@@ -25,6 +25,8 @@ pub struct Show {
     #[cfg(feature = "solve")]
     #[command(flatten)]
     symmetry: super::symmetry::SymmetryArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// Print the rules in full, as a game file
     #[arg(long, requires = "game", conflicts_with = "json")]
     toml: bool,
@@ -39,7 +41,8 @@ impl Show {
             output::print(if self.json { catalogue_json().to_string() } else { catalogue_text() })?;
             return Ok(Exit::Success);
         };
-        let loaded = self.options.load(source)?;
+        let budget = self.limits.budget();
+        let loaded = self.options.load_within(source, &budget)?;
         let game = &loaded.game;
         if self.toml {
             output::print(answer::game_file(game, loaded.question).trim_end())?;
@@ -67,7 +70,7 @@ impl Show {
         report.add("Size", format!("{}; {size}", count(game.cell_count(), "cell")));
         report.add_rows("Board", board::picture(game, &game.rules().start));
         #[cfg(feature = "solve")]
-        let finished = self.symmetry.describe(game, &mut report, &mut facts);
+        let finished = self.symmetry.describe(game, &mut report, &mut facts, &budget);
         output::print(if self.json { facts.to_string() } else { report.to_string() })?;
         #[cfg(feature = "solve")]
         finished?;

@@ -7,14 +7,13 @@ use anyhow::Context;
 use gamecert::backend::outside::OutsideSolver;
 use gamecert::certificate::{Certificate, Certified};
 use gamecert::game::{Game, Question};
+use gamecert::input::InputError;
 use gamecert::limits::{Budget, Checkpoints, Limit};
 use gamecert::{Engine, Solution, SolveError, Solver};
 use serde_json::Value;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::args::{self, GameArgs, LimitArgs, QuestionArgs};
-use super::{Exit, answer, output, pairs, progress};
+use super::{Exit, answer, output, pairs, progress, signals};
 
 /// Say who wins a game, and check the certificate that proves it
 #[derive(Debug, clap::Args)]
@@ -60,7 +59,19 @@ pub struct Solving {
 impl Solve {
     pub fn run(self) -> anyhow::Result<Exit> {
         let solver = self.solving.solver(self.certificate.as_deref())?;
-        let loaded = self.game.load()?;
+        let loaded = self.game.load(&solver.budget);
+        if let Err(InputError { limit: Some(limit), .. }) = &loaded
+            && self.solving.json
+        {
+            let unknown =
+                answer::unknown_json(self.question.or(None).unwrap_or(Question::Outcome), limit);
+            output::print(with_run(
+                unknown,
+                &self.game.game,
+                solver.budget.elapsed().as_secs_f64(),
+            ))?;
+        }
+        let loaded = loaded?;
         let question = self.question.question(&loaded)?;
         if let Some(path) = &self.certificate {
             output::ensure_writable(path, &self.game.game)?;
@@ -75,10 +86,10 @@ impl Solving {
     /// Starts the clock of a run that is to write `certificate`.
     pub fn solver(&self, certificate: Option<&Path>) -> anyhow::Result<Solver> {
         // Nothing belongs beside a device or a pipe.
-        let file = certificate.filter(|path| path.is_file() || !path.exists());
+        let file = certificate.filter(|path| !gamecert::files::is_stream(path));
         let solver = self.start(file.map(|path| path.with_added_extension("checkpoint")))?;
         if solver.budget.checkpoints().is_some() {
-            stop_on_signals(&solver.budget)?;
+            signals::cancel_first(&solver.budget);
         }
         Ok(solver)
     }
@@ -86,7 +97,7 @@ impl Solving {
     /// Starts the clock of a run that has something to print even if it is interrupted.
     pub fn interruptible_solver(&self) -> anyhow::Result<Solver> {
         let solver = self.start(None)?;
-        stop_on_signals(&solver.budget)?;
+        signals::cancel_first(&solver.budget);
         Ok(solver)
     }
 
@@ -106,15 +117,6 @@ impl Solving {
     pub fn wants_json(&self) -> bool {
         self.json
     }
-}
-
-/// Lets a first signal cancel `budget`, so that the run saves what it has. A second ends it at once.
-pub fn stop_on_signals(budget: &Budget) -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_default(signal, budget.cancel_flag())?;
-        flag::register(signal, budget.cancel_flag())?;
-    }
-    Ok(())
 }
 
 /// The fields of a certified answer, with the `engine` that found it and the file where it is `saved`.

@@ -84,7 +84,7 @@ fn result_path(folder: &Path, number: usize) -> PathBuf {
 
 impl Split {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let loaded = self.game.load()?;
+        let loaded = self.game.load(&gamecert::limits::Budget::unlimited())?;
         let question = self.question.question(&loaded)?;
         let split = split::Split::new(loaded.game, question, self.jobs.get())?;
         let (path, text, folder) =

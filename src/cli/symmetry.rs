@@ -2,25 +2,22 @@
 
 use gamecert::census::{Census, Level};
 use gamecert::game::Game;
-use gamecert::limits::Limit;
+use gamecert::limits::{Budget, Limit};
 use gamecert::symmetry::Group;
 use serde_json::{Value, json};
 
-use super::args::LimitArgs;
 use super::output::{Report, count, thousands};
 use super::progress;
 
 /// A group's order is written out up to this many digits.
 const LONGEST_ORDER: usize = 40;
 
-/// What to count, and within which limits.
+/// What to count.
 #[derive(Debug, clap::Args)]
 pub struct SymmetryArgs {
     /// Count the positions at each move up to symmetry: to the end, or for so many moves
     #[arg(long, value_name = "MOVES", requires = "game", conflicts_with = "toml")]
     positions: Option<Option<usize>>,
-    #[command(flatten)]
-    limits: LimitArgs,
 }
 
 impl SymmetryArgs {
@@ -30,9 +27,9 @@ impl SymmetryArgs {
         game: &Game,
         report: &mut Report,
         facts: &mut Value,
+        budget: &Budget,
     ) -> Result<(), Limit> {
-        let budget = self.limits.budget();
-        let group = progress::watch("finding symmetries", &budget, || Group::of(game));
+        let group = progress::watch("finding symmetries", budget, || Group::of(game));
         let (order, orbits) = (group.order().to_string(), group.orbits().len());
         let size = match order.len() {
             ..=LONGEST_ORDER => thousands(&order),
@@ -55,8 +52,8 @@ impl SymmetryArgs {
             [("Positions", "symmetry", Census::new(game))].into_iter().chain(semigraphs)
         {
             let mut levels = vec![];
-            let counted = progress::watch("counting", &budget, || {
-                census.count(moves.unwrap_or(usize::MAX), &budget, &mut |level| levels.push(level))
+            let counted = progress::watch("counting", budget, || {
+                census.count(moves.unwrap_or(usize::MAX), budget, &mut |level| levels.push(level))
             });
             let row = |level: &Level| {
                 format!(

@@ -1,7 +1,5 @@
 //! `gamecert verify`: checks a strategy that a person wrote.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -15,7 +13,7 @@ use super::args::{self, GameArgs, LimitArgs};
 use super::{Exit, answer, board, output, progress, words};
 
 /// The longest script, in bytes.
-const LONGEST_SCRIPT: usize = 1 << 20;
+const MOST_SCRIPT_MIB: u64 = 1;
 
 /// Check a strategy written in Rhai: get its certificate, or a shortest play that breaks it
 #[derive(Debug, clap::Args)]
@@ -44,7 +42,8 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let (budget, loaded) = (self.limits.budget(), self.game.load()?);
+        let budget = self.limits.budget();
+        let loaded = self.game.load(&budget)?;
         let mut script = self.script().with_context(|| self.strategy.display().to_string())?;
         script.parameters = input::catalogue::parameters(&self.game.game);
         if let Some(Question::Wins { depth: Some(depth), .. }) = loaded.question
@@ -69,10 +68,7 @@ impl Verify {
     }
 
     fn script(&self) -> anyhow::Result<Script> {
-        let mut bytes = vec![];
-        File::open(&self.strategy)?.take(LONGEST_SCRIPT as u64 + 1).read_to_end(&mut bytes)?;
-        anyhow::ensure!(bytes.len() <= LONGEST_SCRIPT, "a script may have at most 1 MiB");
-        Ok(Script::parse(&encoding_rs::UTF_8.decode(&bytes).0)?)
+        Ok(Script::parse(&gamecert::files::read_text(&self.strategy, MOST_SCRIPT_MIB)?)?)
     }
 
     fn accept(&self, solution: &Solution, unused_rules: &[String]) -> anyhow::Result<Exit> {

@@ -133,7 +133,7 @@ impl Game {
             (*first, *second) = (taken.clone(), vec![]);
         }
         let start_outcome =
-            crate::with_width!(rules.cells.len(), coarse W => Simulator::<W>::judge_start(&rules))?;
+            crate::with_width!(rules.cells.len(), W => Simulator::<W>::judge_start(&rules))?;
         if let Some(moves) = rules.first_moves.take().filter(|_| start_outcome.is_none()) {
             let moves = sorted_set(moves.into_iter().filter(|c| taken.binary_search(c).is_err()));
             if moves.is_empty() {

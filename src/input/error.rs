@@ -4,6 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::limits::Limit;
+
 pub(super) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 /// The most characters of a user's word that a message repeats.
@@ -21,6 +23,8 @@ pub struct InputError {
     pub place: Option<(usize, usize)>,
     /// What is wrong.
     pub cause: String,
+    /// The limit of the budget that ended the reading, if the input itself is not at fault.
+    pub limit: Option<Limit>,
 }
 
 impl fmt::Display for InputError {
@@ -32,7 +36,11 @@ impl fmt::Display for InputError {
     }
 }
 
-impl std::error::Error for InputError {}
+impl std::error::Error for InputError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.limit.as_ref().map(|limit| limit as _)
+    }
+}
 
 /// An error that does not yet know its source.
 #[derive(Debug)]
@@ -40,11 +48,18 @@ pub(super) struct Fault {
     /// The offset in the text, in bytes.
     offset: Option<usize>,
     cause: String,
+    limit: Option<Limit>,
+}
+
+impl From<Limit> for Fault {
+    fn from(limit: Limit) -> Self {
+        Self { limit: Some(limit.clone()), ..Self::new(limit) }
+    }
 }
 
 impl Fault {
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { offset: None, cause: cause.to_string() }
+        Self { offset: None, cause: cause.to_string(), limit: None }
     }
 
     /// This fault at `offset`, unless it already has a place.
@@ -69,14 +84,14 @@ impl Fault {
     pub fn within(self, source: &str, text: &str) -> InputError {
         let before = self
             .offset
-            .filter(|_| !text.is_empty())
+            .filter(|_| !text.is_empty() && self.limit.is_none())
             .map(|end| &text[..text.floor_char_boundary(end)]);
         let place = before.map(|before| {
             let in_row = before.rsplit(['\n', '\r']).next().unwrap_or_default();
             let ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
             (ends + 1, in_row.chars().count() + 1)
         });
-        InputError { source: source.into(), place, cause: self.cause }
+        InputError { source: source.into(), place, cause: self.cause, limit: self.limit }
     }
 }
 

@@ -1,10 +1,8 @@
-//! Lists of lines within the stated limits, and their orbits under permutations.
-
-use std::collections::HashSet;
-
-use itertools::Itertools;
+//! Lists of lines within the stated limits.
 
 use super::error::{Fault, Result};
+use super::meter::Meter;
+use super::orbits;
 use crate::game::{Cell, Condition, Permutation};
 
 /// The most lines in one list.
@@ -12,12 +10,18 @@ pub const MAX_LINES: usize = 1_000_000;
 /// The most cells in all the lines of one list together.
 pub const MAX_MENTIONS: usize = 20_000_000;
 
+/// About what each cell of a set to meet takes, with the copies that making a game needs.
+const BYTES_PER_CELL_TO_MEET: usize = 200;
+
 /// A set of cells, in increasing order.
 pub(super) type Line = Vec<Cell>;
 
 /// The set of `cells`.
 pub(super) fn line(cells: impl IntoIterator<Item = Cell>) -> Line {
-    cells.into_iter().sorted_unstable().dedup().collect()
+    let mut line = Vec::from_iter(cells);
+    line.sort_unstable();
+    line.dedup();
+    line
 }
 
 /// Refuses a list of `count` lines that hold `mentions` cells in all, if that is past a limit.
@@ -41,10 +45,10 @@ pub(super) fn binomial(count: usize, size: usize) -> usize {
     steps.unwrap_or(usize::MAX)
 }
 
-/// Distinct lines, never more than the limits allow.
+/// Lines, never more than the limits allow. One that is listed twice counts twice.
 #[derive(Debug, Default)]
 pub(super) struct Lines {
-    lines: HashSet<Line>,
+    lines: Vec<Line>,
     mentions: usize,
 }
 
@@ -52,44 +56,40 @@ impl Lines {
     /// Collects `lines`, stopping as soon as they are too many.
     pub fn collect<L: IntoIterator<Item = Cell>>(
         lines: impl IntoIterator<Item = L>,
+        meter: &Meter,
     ) -> Result<Self> {
         let mut all = Self::default();
-        lines.into_iter().try_for_each(|cells| all.insert(line(cells)).map(drop))?;
+        lines.into_iter().try_for_each(|cells| all.push(line(cells), meter))?;
         Ok(all)
     }
 
-    /// Adds a line, and says whether it is new.
-    pub fn insert(&mut self, line: Line) -> Result<bool> {
-        let size = line.len();
-        let new = self.lines.insert(line);
-        self.mentions += if new { size } else { 0 };
-        admit(self.lines.len(), self.mentions).map(|()| new)
+    pub fn push(&mut self, line: Line, meter: &Meter) -> Result<()> {
+        meter.spend(line.len())?;
+        self.mentions += line.len();
+        self.lines.push(line);
+        admit(self.lines.len(), self.mentions)
     }
 
-    /// Adds all images of the lines under the group of `generators`. `copies` lists of that size
+    /// The lines and all their images under the group of `generators`. `copies` lists of that size
     /// must stay within the limits.
-    pub fn close(&mut self, generators: &[Permutation], copies: usize) -> Result<()> {
-        let mut pending = Vec::from_iter(self.lines.iter().cloned());
-        while let Some(base) = pending.pop() {
-            admit(self.lines.len().saturating_mul(copies), self.mentions.saturating_mul(copies))?;
-            for generator in generators {
-                let image = line(base.iter().map(|&cell| generator.image(cell)));
-                if !self.lines.contains(&image) {
-                    self.insert(image.clone())?;
-                    pending.push(image);
-                }
-            }
+    pub fn closed(self, generators: &[Permutation], copies: usize, meter: &Meter) -> Result<Self> {
+        if generators.is_empty() {
+            return Ok(self);
         }
-        Ok(())
-    }
-
-    pub fn contains(&self, line: &Line) -> bool {
-        self.lines.contains(line)
+        let (mut count, mut mentions) = (0_usize, 0_usize);
+        let image = |base: &Line, by: &Permutation| line(base.iter().map(|&cell| by.image(cell)));
+        let tally = |line: &Line| {
+            (count, mentions) = (count + 1, mentions + line.len());
+            admit(count.saturating_mul(copies), mentions.saturating_mul(copies))
+                .map(|()| line.len())
+        };
+        let lines = orbits::closure(self.lines, generators, image, tally, meter)?;
+        Ok(Self { lines, mentions })
     }
 
     /// The lines, in no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = &Line> + Clone {
-        self.lines.iter()
+    pub fn list(&self) -> &[Line] {
+        &self.lines
     }
 
     /// Some line is held.
@@ -98,8 +98,10 @@ impl Lines {
     }
 
     /// Every line is met.
-    pub fn all_met(self) -> Condition {
-        Condition::all(self.lines.into_iter().map(|line| count_held(1, line)))
+    pub fn all_met(self, meter: &Meter) -> Result<Condition> {
+        meter.reserve(self.mentions * BYTES_PER_CELL_TO_MEET)?;
+        let met = |line: Line| meter.spend(line.len()).map(|()| count_held(1, line));
+        Ok(Condition::all(self.lines.into_iter().map(met).collect::<Result<Vec<_>>>()?))
     }
 }
 

@@ -8,7 +8,9 @@ mod cycles;
 mod error;
 mod goal;
 mod lines;
+mod meter;
 mod names;
+mod orbits;
 mod pg;
 mod plain;
 mod play;
@@ -28,12 +30,14 @@ pub use goal::Goal;
 pub use lines::{MAX_LINES, MAX_MENTIONS};
 
 use crate::game::{Cell, Claims, Game, Labels, Layout, Permutation, Question, Rules};
+use crate::limits::Budget;
 use error::{Fault, Result};
+use meter::Meter;
 use names::Names;
 use words::Word;
 
-/// The largest game file, in bytes.
-pub const MAX_FILE_BYTES: u64 = 32 << 20;
+/// The largest game file, in MiB.
+pub const MAX_FILE_MIB: u64 = 32;
 
 /// How a certificate begins.
 const CERTIFICATE: &[u8] = b"gamecert certificate ";
@@ -104,16 +108,26 @@ pub fn load(source: &str) -> Result<Loaded, InputError> {
 ///
 /// A file whose name could be a catalogue name, such as `sim`, is reached as `./sim`.
 pub fn load_with(source: &str, options: &ListOptions) -> Result<Loaded, InputError> {
+    load_within(source, options, &Budget::unlimited())
+}
+
+/// As [`load_with`], but a large game is given up once `budget` runs out.
+pub fn load_within(
+    source: &str,
+    options: &ListOptions,
+    budget: &Budget,
+) -> Result<Loaded, InputError> {
+    let meter = Meter::new(budget);
     let (path, unplaced) = (Path::new(source), |fault: Fault| fault.within(source, ""));
     if catalogue::has_family(source) && !(path.extension().is_some() && path.is_file()) {
         refuse(options).map_err(unplaced)?;
-        let mut game = catalogue::build(source).map_err(unplaced)?;
+        let mut game = catalogue::build(source, &meter).map_err(unplaced)?;
         game.labels.title = source.into();
         return Ok(Loaded { game, question: None });
     }
     let text = read(source).map_err(unplaced)?;
-    let mut loaded = parse(&text, Format::of(path, &text), options)
-        .map_err(|error| InputError { source: source.into(), ..error })?;
+    let mut loaded = parse_within(&text, Format::of(path, &text), options, &meter)
+        .map_err(|fault| fault.within(source, &text))?;
     if loaded.game.labels.title.is_empty() {
         // The folder would say more about the author's machine than about the game.
         loaded.game.labels.title = path.file_name().unwrap_or_default().display().to_string();
@@ -123,25 +137,38 @@ pub fn load_with(source: &str, options: &ListOptions) -> Result<Loaded, InputErr
 
 /// Reads the contents of a game file.
 pub fn parse(text: &str, format: Format, options: &ListOptions) -> Result<Loaded, InputError> {
-    let unasked = |game| Loaded { game, question: None };
-    let loaded = match format {
-        Format::Toml => refuse(options).and_then(|()| toml::parse(text)).map(unasked),
-        Format::Pg => refuse(options).and_then(|()| pg::parse(text)),
-        Format::Lines => plain::parse(text, options).map(unasked),
-    };
+    let loaded = parse_within(text, format, options, &Meter::new(&Budget::unlimited()));
     loaded.map_err(|fault| fault.within("game", text))
+}
+
+fn parse_within(
+    text: &str,
+    format: Format,
+    options: &ListOptions,
+    meter: &Meter,
+) -> Result<Loaded> {
+    let unasked = |game| Loaded { game, question: None };
+    match format {
+        Format::Toml => refuse(options).and_then(|()| toml::parse(text, meter)).map(unasked),
+        Format::Pg => refuse(options).and_then(|()| pg::parse(text, meter)),
+        Format::Lines => plain::parse(text, options, meter).map(unasked),
+    }
 }
 
 /// Reads permutations of `cells` in GAP's cycle notation, such as `(1,2,3)(4,5), (1,2)`.
 pub fn permutations(text: &str, cells: &[String]) -> Result<Vec<Permutation>, InputError> {
-    let generators = cycles::parse(Word::new(text), &Names::of(cells.to_vec()));
-    generators.map_err(|fault| fault.within("the group", ""))
+    let mut generators = vec![];
+    let read = cycles::parse(Word::new(text), &Names::of(cells.to_vec()), &mut generators);
+    read.map(|()| generators).map_err(|fault| fault.within("the group", ""))
 }
 
 /// Reads names of the cells of `game` between commas or spaces. An error names `source`.
 pub fn cells(text: &str, game: &Game, source: &str) -> Result<Vec<Cell>, InputError> {
     let names = Names::of(game.rules().cells.clone());
-    names.cells(names.split(Word::new(text))).map_err(|fault| fault.within(source, ""))
+    names
+        .split(Word::new(text))
+        .and_then(|list| names.cells(list))
+        .map_err(|fault| fault.within(source, ""))
 }
 
 /// Whether `path` is a regular file that begins as a certificate does.
@@ -158,7 +185,7 @@ impl Loaded {
     pub fn after(self, moves: &str) -> Result<Self, InputError> {
         let unplaced = |fault: Fault| fault.within("--moves", "");
         let names = Names::of(self.game.rules().cells.clone());
-        let moves = names.split(Word::new(moves));
+        let moves = names.split(Word::new(moves)).map_err(unplaced)?;
         let mut question = self.question;
         if let Some(Question::Wins { depth: Some(depth), .. }) = &mut question {
             let too_many = || unplaced(Fault::new(format!("the file lists only {depth} times")));
@@ -185,25 +212,14 @@ fn refuse(options: &ListOptions) -> Result<()> {
 }
 
 fn read(source: &str) -> Result<String> {
-    let mut bytes = vec![];
-    File::open(source)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| match error.kind() {
-            ErrorKind::NotFound => catalogue::not_found(source),
-            _ => Fault::new(format!("cannot be read: {error}")),
-        })?;
-    if bytes.starts_with(CERTIFICATE) {
+    let path = Path::new(source);
+    if is_certificate(path) {
         return Err(Fault::new("this is a certificate, which `gamecert check` reads, not a game"));
     }
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES >> 20;
-        return Err(Fault::new(format!("a game file may have at most {limit} MiB")));
-    }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    if text.contains('\0') {
-        return Err(Fault::new("this is not text in UTF-8, or in UTF-16 with a byte-order mark"));
-    }
-    Ok(text.into_owned())
+    crate::files::read_text(path, MAX_FILE_MIB).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => catalogue::not_found(source),
+        _ => Fault::new(format!("cannot be read: {error}")),
+    })
 }
 
 /// Validates `rules`, and labels the game with its `layout`.

@@ -1,16 +1,19 @@
 //! Finds cells by name, and explains a name that is none.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::error::{Fault, Result, quote};
 use super::words::Word;
 use crate::game::{Cell, MAX_CELLS, RulesError};
 
+/// The most characters in a name.
+const LONGEST_NAME: usize = 256;
+
 /// The names of a game's cells.
 #[derive(Debug, Default)]
 pub(super) struct Names {
     list: Vec<String>,
-    cells: HashMap<String, Cell>,
+    cells: FxHashMap<String, Cell>,
 }
 
 impl Names {
@@ -23,13 +26,13 @@ impl Names {
     /// The cells that a user lists.
     pub fn declared<'t>(list: impl IntoIterator<Item = Word<'t>>) -> Result<Self> {
         let mut names = Self::default();
-        list.into_iter().try_for_each(|name| names.declare(name))?;
+        list.into_iter().try_for_each(|name| names.declare(name).map(drop))?;
         Ok(names)
     }
 
     /// Reads a number of cells, a range such as `0..8` that includes both ends, or a list of names.
     pub fn parse(text: Word) -> Result<Self> {
-        if text.names().count() > 1 && !text.text.contains("..") {
+        if text.names().nth(1).is_some() && !text.text.contains("..") {
             return Self::declared(text.names());
         }
         Ok(Self::of(match text.text.split_once("..") {
@@ -43,12 +46,18 @@ impl Names {
         }))
     }
 
-    fn declare(&mut self, name: Word) -> Result<()> {
+    /// Adds the cell called `name`.
+    pub fn declare(&mut self, name: Word) -> Result<Cell> {
         if self.list.len() == MAX_CELLS {
             return Err(name.fault(format!("a game may have at most {MAX_CELLS} cells")));
         }
         if name.text.is_empty() || name.text.contains(char::is_control) {
             return Err(name.fault(RulesError::BadName(name.text.chars().take(60).collect())));
+        }
+        if name.text.chars().nth(LONGEST_NAME).is_some() {
+            return Err(
+                name.fault(format!("a cell name may have at most {LONGEST_NAME} characters"))
+            );
         }
         // Two names that differ only in bytes that could not be decoded would become one cell.
         if name.text.contains(char::REPLACEMENT_CHARACTER) {
@@ -59,7 +68,7 @@ impl Names {
             return Err(name.fault(format!("two cells are named {}", quote(name.text))));
         }
         self.list.push(name.text.into());
-        Ok(())
+        Ok(cell)
     }
 
     /// The cell called `name`, if there is one.
@@ -78,8 +87,8 @@ impl Names {
     }
 
     /// The names in `text`, which is one name if a cell is called just that.
-    pub fn split<'t>(&self, text: Word<'t>) -> Vec<Word<'t>> {
-        if self.get(text.text).is_some() { vec![text] } else { text.names().collect() }
+    pub fn split<'t>(&self, text: Word<'t>) -> Result<Vec<Word<'t>>> {
+        if self.get(text.text).is_some() { Ok(vec![text]) } else { text.few_names() }
     }
 
     /// All names, in the order of the cells.

@@ -1,17 +1,21 @@
 //! The `.pg` files of the QBF benchmarks, with the dialect for Hex.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
 use super::Loaded;
 use super::error::{Fault, Result, quote};
-use super::lines::Lines;
+use super::lines::{Lines, line};
+use super::meter::Meter;
 use super::names::Names;
 use super::words::Word;
 use crate::game::{
     Cell, Condition, Layout, Network, Outcome, PerPlayer, Player, Question, Rules, TurnOrder,
 };
+
+/// The most times in a file. No play is longer than the board is large, so most would be idle.
+const MOST_TIMES: usize = 65_536;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Section {
@@ -47,30 +51,31 @@ const SECTIONS: [(&str, Section); 15] = [
     ("#endborder", Section::EndBorder),
 ];
 
-/// The distinct rows of each section that the file has.
+/// For each section that the file has, the text under each of its headings.
 struct Sections<'t>(HashMap<Section, Vec<Word<'t>>>);
 
 impl<'t> Sections<'t> {
     fn read(text: &'t str) -> Result<Self> {
-        let (mut sections, mut open) = (HashMap::<_, Vec<_>>::new(), None);
-        let mut seen = HashSet::new();
-        for mut row in Word::new(text).rows(&['%']) {
+        let (file, mut sections, mut open) = (Word::new(text), HashMap::<_, Vec<_>>::new(), None);
+        let mut close = |open: Option<(Section, usize)>, end| {
+            if let Some((section, start)) = open {
+                sections.entry(section).or_default().push(file.part(&text[start..end]));
+            }
+        };
+        for row in file.rows(&['%']) {
             if let Some(rest) = row.text.trim_start().strip_prefix('#') {
                 let rest = rest.trim_start().trim_start_matches(char::is_alphabetic);
                 let keyword = row.part(row.text[..row.text.len() - rest.len()].trim_start());
                 let section = keyword.keyword("section", &SECTIONS)?;
-                sections.entry(section).or_default();
-                (open, row) = (Some(section), row.part(rest.trim_start_matches(':')));
-            }
-            if let Some(word) = row.names().next() {
-                let outside =
-                    || word.fault("this comes before any #section; a comment begins with %");
-                let section = open.ok_or_else(outside)?;
-                if seen.insert((section, row.text.trim())) {
-                    sections.entry(section).or_default().push(row);
-                }
+                let start = row.part(rest.trim_start_matches(':')).offset;
+                close(open.replace((section, start)), row.offset);
+            } else if open.is_none()
+                && let Some(word) = row.names().next()
+            {
+                return Err(word.fault("this comes before any #section; a comment begins with %"));
             }
         }
+        close(open, text.len());
         for (name, section) in &SECTIONS[1..=3] {
             if !sections.contains_key(section) {
                 return Err(Fault::new(format!("there is no {name} section")));
@@ -79,19 +84,24 @@ impl<'t> Sections<'t> {
         Ok(Self(sections))
     }
 
+    /// The rows that are not blank.
     fn rows(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
-        self.0.get(&section).into_iter().flatten().copied()
+        let rows = self.0.get(&section).into_iter().flatten().flat_map(|body| body.rows(&['%']));
+        rows.filter(|row| row.names().next().is_some())
     }
 
+    /// The names in the distinct rows, since some files repeat a whole section.
     fn words(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
-        self.rows(section).flat_map(Word::names)
+        self.rows(section).unique_by(|row| row.text.trim()).flat_map(Word::names)
     }
 
     /// For each listed time, whether it is Black's.
     fn black_turns(&self) -> Result<Vec<bool>> {
         let mut times = HashMap::new();
         for (index, time) in self.words(Section::Times).enumerate() {
-            if times.insert(time.text, index).is_some() {
+            if index == MOST_TIMES {
+                return Err(time.fault(format!("a file may list at most {MOST_TIMES} times")));
+            } else if times.insert(time.text, index).is_some() {
                 return Err(time.fault(format!("the time {} is listed twice", quote(time.text))));
             }
         }
@@ -104,9 +114,13 @@ impl<'t> Sections<'t> {
         Ok(is_black)
     }
 
-    fn sets(&self, section: Section, names: &Names) -> Result<Condition> {
-        let sets: Vec<_> = self.rows(section).map(|row| names.cells(row.names())).try_collect()?;
-        Ok(Lines::collect(sets)?.any_held())
+    fn sets(&self, section: Section, names: &Names, meter: &Meter) -> Result<Condition> {
+        let mut sets = Lines::default();
+        for row in self.rows(section) {
+            sets.push(line(names.cells(row.names())?), meter)
+                .map_err(|fault| fault.at(row.offset))?;
+        }
+        Ok(sets.any_held())
     }
 
     /// Black's goal in the dialect for Hex, if the file uses it.
@@ -132,7 +146,7 @@ impl<'t> Sections<'t> {
 }
 
 /// Reads the game, and Black's question.
-pub(super) fn parse(text: &str) -> Result<Loaded> {
+pub(super) fn parse(text: &str, meter: &Meter) -> Result<Loaded> {
     let sections = Sections::read(text)?;
     let names = Names::declared(sections.words(Section::Positions))?;
     let cells = |section| names.cells(sections.words(section));
@@ -151,9 +165,12 @@ pub(super) fn parse(text: &str) -> Result<Loaded> {
     let layout =
         rows_by_name(&names).map(if network.is_some() { Layout::Hex } else { Layout::Grid });
     let path = network.map(|network| Condition::Connects(Box::new(network)));
-    rules.wins[black] =
-        Condition::any(path.into_iter().chain([sections.sets(Section::BlackWins, &names)?]));
-    rules.wins[white] = sections.sets(Section::WhiteWins, &names)?;
+    rules.wins[black] = Condition::any(path.into_iter().chain([sections.sets(
+        Section::BlackWins,
+        &names,
+        meter,
+    )?]));
+    rules.wins[white] = sections.sets(Section::WhiteWins, &names, meter)?;
     if rules.wins[white] == Condition::NEVER {
         rules.full_board = Outcome::win_for(white);
     }

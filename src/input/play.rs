@@ -45,7 +45,7 @@ pub(super) fn turn_order(
 pub(super) fn after(game: Game, names: &Names, moves: &[Word]) -> Result<Game> {
     let Some(last) = moves.last() else { return Ok(game) };
     let mut rules = Rules { first_moves: None, ..game.rules().clone() };
-    let ending = crate::with_width!(game.cell_count(), coarse W => play(&Simulator::<W>::new(&game), names, moves, &mut rules)?);
+    let ending = crate::with_width!(game.cell_count(), W => play(&Simulator::<W>::new(&game), names, moves, &mut rules)?);
     rules.turns = rules.turns.after(moves.len());
     // Shared cells do not show who completed a line, so a start position cannot always record it.
     let Some(mut reached) = Game::new(rules).ok().filter(|game| game.start_outcome() == ending)

@@ -7,6 +7,9 @@ use super::error::{Fault, Result, quote};
 /// What may stand on both sides of a name.
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
 
+/// The most names in one row or string. A layout has gaps as well as cells.
+const MOST_NAMES: usize = 4 * crate::game::MAX_CELLS;
+
 /// A piece of text with its offset in the file.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word<'t> {
@@ -48,6 +51,15 @@ impl<'t> Word<'t> {
         self.split(separates_names).map(unquoted).filter(|name| !name.text.is_empty())
     }
 
+    /// The [`names`](Self::names), unless they are more than any game has use for.
+    pub fn few_names(self) -> Result<Vec<Self>> {
+        let names = Vec::from_iter(self.names().take(MOST_NAMES + 1));
+        match names.get(MOST_NAMES) {
+            Some(name) => Err(name.fault(format!("at most {MOST_NAMES} names may be listed here"))),
+            None => Ok(names),
+        }
+    }
+
     /// A fault here.
     pub fn fault(self, cause: impl std::fmt::Display) -> Fault {
         Fault::new(cause).at(self.offset)
@@ -73,7 +85,7 @@ impl<'t> Word<'t> {
 
 /// Whether `c` stands between the names in a list.
 fn separates_names(c: char) -> bool {
-    c.is_whitespace() || ",;()[]{}\u{feff}".contains(c)
+    c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')' | '[' | ']' | '{' | '}' | '\u{feff}')
 }
 
 /// Keywords ignore letter case, and how their words are joined.

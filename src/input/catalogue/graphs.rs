@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::{Board, Parameters, cell_count};
 use crate::game::{Cell, Condition, Layout, Permutation};
 use crate::input::error::{Fault, Result, quote};
-use crate::input::lines::{Lines, binomial};
+use crate::input::lines::{Lines, admit, binomial};
+use crate::input::meter::Meter;
 use crate::input::words::Word;
 
 /// Two vertices, counted from 0.
@@ -14,21 +15,25 @@ type Edge = [usize; 2];
 /// No board has more vertices than this.
 const MOST_VERTICES: usize = 64;
 
-pub(super) fn graph(parameters: &Parameters) -> Result<Board> {
+pub(super) fn graph(parameters: &Parameters, meter: &Meter) -> Result<Board> {
     let order = parameters.number("n", 2)?;
     cell_count(Some(binomial(order, 2)))?;
     let edges = complete(order);
-    let lines =
-        copies(&target(parameters.get("target"))?, order, |edge| [Cell::new(place(edge, order))])?;
+    let lines = copies(
+        &target(parameters.get("target"))?,
+        order,
+        |edge| [Cell::new(place(edge, order))],
+        meter,
+    )?;
     Ok(board(&edges, lines, Layout::Edges))
 }
 
-pub(super) fn semigraph(parameters: &Parameters) -> Result<Board> {
+pub(super) fn semigraph(parameters: &Parameters, meter: &Meter) -> Result<Board> {
     let order = parameters.number("n", 2)?;
     cell_count(Some(2 * binomial(order, 2)))?;
     let semilines = complete(order).into_iter().flat_map(|[u, v]| [[u, v], [v, u]]).collect_vec();
     let halves = |edge| [0, 1].map(|half| Cell::new(2 * place(edge, order) + half));
-    let lines = copies(&cycle(parameters.number("cycle", 3)?), order, halves)?;
+    let lines = copies(&cycle(parameters.number("cycle", 3)?), order, halves, meter)?;
     Ok(board(&semilines, lines, Layout::Semilines))
 }
 
@@ -59,11 +64,16 @@ fn copies<const N: usize>(
     target: &[Edge],
     order: usize,
     cells: impl Fn(Edge) -> [Cell; N],
+    meter: &Meter,
 ) -> Result<Condition> {
     let size = target.as_flattened().iter().max().map_or(0, |last| last + 1);
     if size > order {
         return Ok(Condition::NEVER);
     }
+    let places = binomial(order, size);
+    let least = super::copies::at_least(target, size).saturating_mul(places);
+    let distinct_edges = target.iter().unique_by(|&&edge| place(edge, size)).count();
+    admit(least, least.saturating_mul(N * distinct_edges))?;
     // The copies on one set of vertices come first, which gives the count before the list is made.
     let edges = complete(size);
     let renumber = |image: &dyn Fn(usize) -> usize| {
@@ -71,16 +81,16 @@ fn copies<const N: usize>(
         Permutation::new(images).expect("a permutation of vertices permutes edges")
     };
     let generators = [renumber(&|v| (v + 1) % size), renumber(&|v| if v < 2 { 1 - v } else { v })];
-    let mut patterns = Lines::collect([target.iter().map(|&edge| Cell::new(place(edge, size)))])?;
-    patterns.close(&generators, binomial(order, size))?;
+    let pattern = target.iter().map(|&edge| Cell::new(place(edge, size)));
+    let patterns = Lines::collect([pattern], meter)?.closed(&generators, places, meter)?;
     let copy = |(vertices, pattern): (Vec<usize>, &Vec<Cell>)| {
         pattern
             .iter()
             .flat_map(|edge| cells(edges[edge.index()].map(|end| vertices[end])))
             .collect_vec()
     };
-    Ok(Lines::collect((0..order).combinations(size).cartesian_product(patterns.iter()).map(copy))?
-        .any_held())
+    let copies = (0..order).combinations(size).cartesian_product(patterns.list()).map(copy);
+    Ok(Lines::collect(copies, meter)?.any_held())
 }
 
 /// The edges of a named graph or an edge list.

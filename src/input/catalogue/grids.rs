@@ -7,6 +7,7 @@ use super::{Board, Parameters, cell_count};
 use crate::game::{Cell, Condition, Layout, Network};
 use crate::input::error::Result;
 use crate::input::lines::{Lines, admit};
+use crate::input::meter::Meter;
 
 /// Cells in rows, named by column letter and row number with a1 at the top left.
 #[derive(Clone, Copy)]
@@ -65,24 +66,24 @@ impl Rectangle {
     }
 
     /// The board whose lines are `shapes` in every place, turned and reflected.
-    fn with_shapes(self, shapes: &[Shape]) -> Result<Board> {
+    fn with_shapes(self, shapes: &[Shape], meter: &Meter) -> Result<Board> {
         let images = shapes.iter().flat_map(shapes::images).collect_vec();
-        let lines = Lines::collect(images.iter().flat_map(|shape| self.placements(shape)))?;
+        let lines = Lines::collect(images.iter().flat_map(|shape| self.placements(shape)), meter)?;
         Ok(self.board(lines.any_held(), Layout::Grid))
     }
 }
 
-pub(super) fn in_a_row(parameters: &Parameters) -> Result<Board> {
+pub(super) fn in_a_row(parameters: &Parameters, meter: &Meter) -> Result<Board> {
     let steps = 0..parameters.number("k", 1)?;
     let (straight, diagonal) = (steps.clone().map(|i| (i, 0)), steps.map(|i| (i, i)));
-    Rectangle::new(parameters)?.with_shapes(&[straight.collect(), diagonal.collect()])
+    Rectangle::new(parameters)?.with_shapes(&[straight.collect(), diagonal.collect()], meter)
 }
 
-pub(super) fn polyomino(parameters: &Parameters) -> Result<Board> {
-    Rectangle::new(parameters)?.with_shapes(&[shapes::parse(parameters.get("shape"))?])
+pub(super) fn polyomino(parameters: &Parameters, meter: &Meter) -> Result<Board> {
+    Rectangle::new(parameters)?.with_shapes(&[shapes::parse(parameters.get("shape"))?], meter)
 }
 
-pub(super) fn hex(parameters: &Parameters) -> Result<Board> {
+pub(super) fn hex(parameters: &Parameters, _: &Meter) -> Result<Board> {
     let size = parameters.number("size", 1)?;
     cell_count(Some(size * size))?;
     let rhombus = Rectangle { width: size, height: size, wraps: false };
@@ -131,7 +132,7 @@ impl Space {
     }
 }
 
-pub(super) fn cube(parameters: &Parameters) -> Result<Board> {
+pub(super) fn cube(parameters: &Parameters, meter: &Meter) -> Result<Board> {
     let space = Space::new(parameters.number("side", 2)?, parameters.number("dim", 1)?)?;
     let side = space.side;
     // Along a line, each coordinate is constant, rises or falls; and not all are constant.
@@ -145,5 +146,8 @@ pub(super) fn cube(parameters: &Parameters) -> Result<Board> {
         };
         (0..side).map(|step| space.cell(course.iter().map(|&x| at(step, x)))).collect_vec()
     };
-    Ok(space.board(1, Lines::collect(courses.points().filter(rises_first).map(line))?.any_held()))
+    Ok(space.board(
+        1,
+        Lines::collect(courses.points().filter(rises_first).map(line), meter)?.any_held(),
+    ))
 }

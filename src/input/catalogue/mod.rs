@@ -1,5 +1,6 @@
 //! The families of games that go by name, such as `semigraph:n=6,cycle=3`.
 
+mod copies;
 mod graphs;
 mod grids;
 mod numbers;
@@ -13,6 +14,7 @@ pub(super) use grids::square;
 
 use super::error::{Fault, InputError, Result, nearest};
 use super::goal::{self, GOALS, PLAYERS};
+use super::meter::Meter;
 use super::play;
 use super::words::{Word, same_keyword};
 use crate::game::{Condition, Game, Layout, MAX_CELLS};
@@ -29,7 +31,7 @@ pub struct Family {
     pub defaults: &'static str,
     /// What the game is.
     pub summary: &'static str,
-    board: fn(&Parameters) -> Result<Board>,
+    board: fn(&Parameters, &Meter) -> Result<Board>,
 }
 
 impl Family {
@@ -201,7 +203,7 @@ pub(super) fn not_found(name: &str) -> Fault {
 }
 
 /// The game called `name`.
-pub(super) fn build(name: &str) -> Result<Game> {
+pub(super) fn build(name: &str, meter: &Meter) -> Result<Game> {
     let family = family(name).ok_or_else(|| not_found(name))?;
     let parameters = Parameters::new(family, split(name).1)?;
     let goal = parameters.get("goal").keyword("goal", &GOALS)?;
@@ -211,7 +213,7 @@ pub(super) fn build(name: &str) -> Result<Game> {
         parameters.get("starts").keyword("player", &PLAYERS)?,
         parameters.find(OPENING).map(|size: Word| play::turn_size(OPENING, size)).transpose()?,
     );
-    let board = (family.board)(&parameters)?;
+    let board = (family.board)(&parameters, meter)?;
     let mut rules = goal.rules(board.cells, claims, board.lines)?;
     rules.turns = turns;
     super::game(rules, board.layout)

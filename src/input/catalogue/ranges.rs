@@ -18,9 +18,13 @@ pub(super) fn expand(given: &str) -> Result<Vec<String>> {
     };
     let choices: Vec<Vec<_>> = pairs(given)?.into_iter().map(choices).collect::<Result<_>>()?;
     if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MOST_GAMES {
-        return Err(Fault::new(format!("the ranges may give at most {MOST_GAMES} games")));
+        return Err(too_many());
     }
     Ok(choices.iter().multi_cartesian_product().map(|list| list.iter().join(",")).collect())
+}
+
+fn too_many() -> Fault {
+    Fault::new(format!("the ranges may give at most {MOST_GAMES} games"))
 }
 
 fn values(key: &str, list: &str) -> Result<Vec<String>> {
@@ -29,6 +33,7 @@ fn values(key: &str, list: &str) -> Result<Vec<String>> {
     let (mut values, mut rest) = (vec![], &items[..]);
     loop {
         rest = match rest {
+            _ if values.len() > MOST_GAMES => return Err(too_many()),
             [] => return Ok(values),
             [first, second, dots, last, later @ ..] if is_dots(dots) => {
                 values.extend(range(first, Some(second), last)?);

@@ -1,17 +1,18 @@
 //! Lists of lines and conditions, as a game file writes them.
 
 use std::cell::Cell as Tally;
-use std::collections::HashSet;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::values::{Table, Value};
 use crate::game::{Cell, Condition, MAX_NESTING, Network, Permutation, RulesError};
 use crate::input::error::{Result, quote};
 use crate::input::lines::{Line, Lines, admit, binomial, count_held, line};
+use crate::input::meter::Meter;
 use crate::input::names::Names;
-use crate::input::plain;
 use crate::input::words::Word;
+use crate::input::{orbits, plain};
 
 const FORMS: [&str; 7] = ["any", "all", "at_least", "of", "not", "connects", "neighbours"];
 
@@ -19,6 +20,7 @@ const FORMS: [&str; 7] = ["any", "all", "at_least", "of", "not", "connects", "ne
 pub(super) struct Reader<'n> {
     pub names: &'n Names,
     generators: Vec<Permutation>,
+    meter: &'n Meter<'n>,
     /// The cells in conditions that the file implies without listing them.
     implied: Tally<usize>,
     /// One warning about a cell that is listed twice is enough.
@@ -26,15 +28,15 @@ pub(super) struct Reader<'n> {
 }
 
 impl<'n> Reader<'n> {
-    pub fn new(names: &'n Names, generators: Vec<Permutation>) -> Self {
-        Self { names, generators, implied: 0.into(), warned: false.into() }
+    pub fn new(names: &'n Names, generators: Vec<Permutation>, meter: &'n Meter) -> Self {
+        Self { names, generators, meter, implied: 0.into(), warned: false.into() }
     }
 
     /// What counts as a line by the keys `lines`, `meets_all` and `rule` of `table`.
     pub fn lines(&self, table: &Table) -> Result<Condition> {
         let listed = table.read("lines", |lines| self.sets(lines))?.map(Lines::any_held);
         let met = table.read("meets_all", |value| match self.sets(value)? {
-            sets if sets.iter().next().is_some() => Ok(sets.all_met()),
+            sets if !sets.list().is_empty() => sets.all_met(self.meter),
             _ => Err(value.fault("meets_all cannot be empty: every set would count as a line")),
         })?;
         Ok(Condition::any(listed.into_iter().chain(met).chain([self.orbit(table.get("rule"))?])))
@@ -42,27 +44,28 @@ impl<'n> Reader<'n> {
 
     /// The sets that `value` gives, with their images.
     fn sets(&self, value: Value) -> Result<Lines> {
-        if value.entries().is_some() {
+        if value.is_table() {
             return self.all_sets_except(&value.table(&["size", "except"])?);
         }
         let mut sets = Lines::default();
         if value.is_text() {
-            for set in plain::sets(value.word()?, &['#'])? {
-                sets.insert(self.line(&set, value)?)?;
-            }
+            plain::for_each_set(value.word()?, &['#'], |set, _| {
+                sets.push(self.line(set, value)?, self.meter)
+            })?;
         } else {
-            for set in value.list()? {
+            let list = value.list()?;
+            admit(list.len(), 0)?;
+            for set in list {
                 let cells = set.names(self.names)?;
                 if !set.is_compound() && cells.len() == 1 {
                     return Err(set.fault(
                         "each line needs brackets of its own, as in [[1, 2, 3], [1, 4, 5]]",
                     ));
                 }
-                sets.insert(self.line(&cells, set)?)?;
+                sets.push(self.line(&cells, set)?, self.meter)?;
             }
         }
-        sets.close(&self.generators, 1)?;
-        Ok(sets)
+        sets.closed(&self.generators, 1, self.meter)
     }
 
     fn all_sets_except(&self, table: &Table) -> Result<Lines> {
@@ -70,14 +73,16 @@ impl<'n> Reader<'n> {
         let size = table.require("size")?.word()?.number("size", 1..=count)?;
         let total = binomial(count, size);
         admit(total, total.saturating_mul(size))?;
+        if let Some(nested) = table.get("except").filter(|except| except.is_table()) {
+            return Err(nested.fault("except takes a list of sets"));
+        }
         let excepted = table.read("except", |value| match self.sets(value)? {
-            sets if sets.iter().all(|set| set.len() == size) => Ok(sets),
+            sets if sets.list().iter().all(|set| set.len() == size) => Ok(sets),
             _ => Err(value.fault(format!("every set under except must have {size} cells"))),
         })?;
-        let excepted = excepted.unwrap_or_default();
-        Lines::collect(
-            (0..count).map(Cell::new).combinations(size).filter(|set| !excepted.contains(set)),
-        )
+        let excepted: FxHashSet<_> = excepted.iter().flat_map(Lines::list).collect();
+        let all = (0..count).map(Cell::new).combinations(size);
+        Lines::collect(all.filter(|set| !excepted.contains(set)), self.meter)
     }
 
     /// The set of the cells called `names`, which are the contents of `value`.
@@ -100,18 +105,14 @@ impl<'n> Reader<'n> {
         if self.generators.is_empty() {
             return Ok(condition);
         }
-        let (mut orbit, mut pending) = (HashSet::new(), condition.alternatives().to_vec());
-        while let Some(part) = pending.pop() {
-            if !orbit.contains(&part) {
-                let mut size = 0;
-                part.visit_cells(&mut |_| size += 1);
-                self.imply(size, value)?;
-                let images = self.generators.iter().map(|g| part.relabelled(&|cell| g.image(cell)));
-                pending.extend(images.filter(|image| !orbit.contains(image)));
-                orbit.insert(part);
-            }
-        }
-        Ok(Condition::any(orbit))
+        let image = |part: &Condition, by: &Permutation| part.relabelled(&|cell| by.image(cell));
+        let tally = |part: &Condition| {
+            let mut size = 0;
+            part.visit_cells(&mut |_| size += 1);
+            self.imply(size, value).map(|()| size)
+        };
+        let seeds = condition.alternatives().to_vec();
+        orbits::closure(seeds, &self.generators, image, tally, self.meter).map(Condition::any)
     }
 
     /// Counts each implied cell as a line, since it may take the room of one.
@@ -126,9 +127,10 @@ impl<'n> Reader<'n> {
     }
 
     fn condition(&self, value: Value, nesting: usize) -> Result<Condition> {
+        self.meter.spend(1)?;
         let is_list_of_conditions =
             value.as_list().is_some_and(|list| list.iter().any(|part| part.is_compound()));
-        if value.entries().is_none() && !is_list_of_conditions {
+        if !value.is_table() && !is_list_of_conditions {
             return self.line(&value.names(self.names)?, value).map(Condition::Line);
         }
         if nesting > MAX_NESTING {
@@ -176,7 +178,8 @@ impl<'n> Reader<'n> {
         };
         let mut edges = vec![];
         for row in super::layout::rows(table.require("neighbours")?, self.names)? {
-            let cells = self.names.cells(row)?;
+            let cells = self.names.cells(row?)?;
+            self.meter.spend(cells.len())?;
             edges.extend(cells.iter().skip(1).map(|&neighbour| [cells[0], neighbour]));
         }
         let borders = [from.cells(self.names)?, to.cells(self.names)?];

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod layout;
+mod lists;
 mod values;
 mod write;
 
@@ -11,6 +12,7 @@ use toml::de::DeTable;
 
 use super::error::{Fault, Result};
 use super::goal::{self, GOALS, Goal, OUTCOMES, PLAYERS, keyword};
+use super::meter::Meter;
 use super::names::Names;
 use super::{cycles, play};
 use crate::game::{
@@ -40,13 +42,14 @@ const OTHER_KEYS: [&str; 15] = [
 ];
 
 /// Reads a whole file.
-pub(super) fn parse(text: &str) -> Result<Game> {
-    let document = DeTable::parse(text).map_err(|error| values::syntax_fault(&error, text))?;
+pub(super) fn parse(text: &str, meter: &Meter) -> Result<Game> {
+    let rest = lists::blanked(text, meter)?;
+    let document = DeTable::parse(&rest).map_err(|error| values::syntax_fault(&error, text))?;
     let file =
         Table::document(document.get_ref(), text, &[&OTHER_KEYS[..], &CONDITION_KEYS].concat())?;
     let names = cells(file.require("cells")?)?;
     let generators = file.read("group", |group| generators(group, &names))?.unwrap_or_default();
-    let reader = Reader::new(&names, generators);
+    let reader = Reader::new(&names, generators, meter);
     let mut rules = conditions(&file, &reader)?;
     if let Some(start) = file.get("start") {
         rules.start = start_position(start, rules.claims, &names)?;
@@ -86,7 +89,7 @@ fn generators(group: Value, names: &Names) -> Result<Vec<Permutation>> {
         let text = part
             .word()
             .map_err(|_| part.fault("write permutations as text, such as \"(1,2,3)(4,5)\""))?;
-        generators.extend(cycles::parse(text, names)?);
+        cycles::parse(text, names, &mut generators)?;
     }
     Ok(generators)
 }
@@ -154,7 +157,7 @@ fn player_table<'t>(table: Value<'t>, player: Player) -> Result<Table<'t>> {
 }
 
 fn start_position(start: Value, claims: Claims, names: &Names) -> Result<PerPlayer<Vec<Cell>>> {
-    if start.entries().is_none() {
+    if !start.is_table() {
         return match claims {
             Claims::Shared => Ok(PerPlayer([start.cells(names)?, vec![]])),
             Claims::Owned => Err(start.fault(
@@ -163,7 +166,7 @@ fn start_position(start: Value, claims: Claims, names: &Names) -> Result<PerPlay
         };
     }
     let table = start.table(&["first", "second"])?;
-    let held = |key| {
+    let held = |key| -> Result<_> {
         Ok(super::lines::line(table.read(key, |cells| cells.cells(names))?.unwrap_or_default()))
     };
     Ok(PerPlayer([held("first")?, held("second")?]))
@@ -171,7 +174,7 @@ fn start_position(start: Value, claims: Claims, names: &Names) -> Result<PerPlay
 
 /// The turn order from the start position.
 fn turns(file: &Table, rules: &Rules) -> Result<TurnOrder> {
-    if let Some(order) = file.get("turns").filter(|turns| turns.entries().is_some()) {
+    if let Some(order) = file.get("turns").filter(|turns| turns.is_table()) {
         if let Some(needless) = file.get("opening").or(file.get("starts")) {
             return Err(needless.fault("a table under turns already gives every mover"));
         }

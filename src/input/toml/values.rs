@@ -1,18 +1,23 @@
 //! TOML values that know their place in the file, and tables that refuse unknown keys.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::lists;
 use crate::game::Cell;
 use crate::input::error::{Fault, Result, quote};
 use crate::input::names::Names;
-use crate::input::words::Word;
+use crate::input::words::{QUOTES, Word};
 
 /// A value in the file `text`.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'t> {
-    value: &'t Spanned<DeValue<'t>>,
+    /// None for a plain list and what it holds, which [`lists`] reads.
+    parsed: Option<&'t DeValue<'t>>,
+    span: [usize; 2],
     text: &'t str,
 }
 
@@ -32,6 +37,8 @@ pub(super) fn syntax_fault(error: &toml::de::Error, text: &str) -> Fault {
     let row = before.rsplit('\n').take(1).chain(after.split('\n').take(1)).collect::<String>();
     let hint = if row.contains(['\u{a0}', '\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}']) {
         "; retype the curly quotes or no-break spaces in this row"
+    } else if row.starts_with("```") {
+        "; remove the Markdown fences around the text"
     } else {
         ""
     };
@@ -40,14 +47,37 @@ pub(super) fn syntax_fault(error: &toml::de::Error, text: &str) -> Fault {
 
 fn entries<'t>(table: &'t DeTable<'t>, text: &'t str) -> Vec<(Word<'t>, Value<'t>)> {
     let entries = table.iter().map(|(key, value)| {
-        (Word { text: key.get_ref(), offset: key.span().start }, Value { value, text })
+        (Word { text: key.get_ref(), offset: key.span().start }, Value::parsed(value, text))
     });
     entries.sorted_by_key(|(key, _)| key.offset).collect()
 }
 
 impl<'t> Value<'t> {
+    fn parsed(value: &'t Spanned<DeValue<'t>>, text: &'t str) -> Self {
+        // A list that is empty to the parser may have been blanked.
+        let is_plain = |value: &DeValue| value.as_array().is_some_and(|list| list.is_empty());
+        let Range { start, end } = value.span();
+        Self {
+            parsed: Some(value.get_ref()).filter(|value| !is_plain(value)),
+            span: [start, end],
+            text,
+        }
+    }
+
     pub fn offset(self) -> usize {
-        self.value.span().start
+        self.span[0]
+    }
+
+    fn written(self) -> &'t str {
+        &self.text[self.span[0]..self.span[1]]
+    }
+
+    fn is_list(self) -> bool {
+        self.parsed.map_or_else(|| self.written().starts_with('['), DeValue::is_array)
+    }
+
+    pub fn is_table(self) -> bool {
+        self.parsed.is_some_and(DeValue::is_table)
     }
 
     pub fn fault(self, cause: impl std::fmt::Display) -> Fault {
@@ -55,36 +85,40 @@ impl<'t> Value<'t> {
     }
 
     fn expected(self, what: &str) -> Fault {
-        let found = match self.value.get_ref() {
-            DeValue::Array(_) => "a list".into(),
-            DeValue::Table(_) => "a table".into(),
-            _ => quote(self.text[self.value.span()].trim_matches(['"', '\''])),
+        let found = match (self.is_list(), self.is_table()) {
+            (true, _) => "a list".into(),
+            (_, true) => "a table".into(),
+            _ => quote(self.written().trim_matches(QUOTES)),
         };
         self.fault(format!("expected {what}, but found {found}"))
     }
 
     pub fn is_text(self) -> bool {
-        self.value.get_ref().is_str()
+        self.parsed.map_or_else(|| self.written().starts_with(QUOTES), DeValue::is_str)
     }
 
     /// The contents of a string, or a number as it is written.
     pub fn word(self) -> Result<Word<'t>> {
-        let written = &self.text[self.value.span()];
-        match self.value.get_ref() {
-            DeValue::String(text) => {
-                let inside = written.get(1..).and_then(|rest| rest.find(&**text));
+        let written = Word { text: self.written(), offset: self.offset() };
+        match self.parsed {
+            Some(DeValue::String(text)) => {
+                let inside = written.text.get(1..).and_then(|rest| rest.find(&**text));
                 Ok(Word { text, offset: self.offset() + inside.map_or(0, |place| place + 1) })
             }
-            DeValue::Integer(_) | DeValue::Float(_) => {
-                Ok(Word { text: written, offset: self.offset() })
-            }
+            Some(DeValue::Integer(_) | DeValue::Float(_)) => Ok(written),
+            None if self.is_text() => Ok(written.part(&written.text[1..written.text.len() - 1])),
+            None if !self.is_list() => Ok(written),
             _ => Err(self.expected("a number or a word in quotes")),
         }
     }
 
     pub fn as_list(self) -> Option<Vec<Self>> {
-        let items = self.value.get_ref().as_array()?;
-        Some(items.iter().map(|value| Self { value, ..self }).collect())
+        let Some(parsed) = self.parsed else {
+            let item = |Range { start, end }| Self { span: [start, end], ..self };
+            let items = || lists::items(self.text, self.span[0]..self.span[1]).map(item).collect();
+            return self.is_list().then(items);
+        };
+        Some(parsed.as_array()?.iter().map(|value| Self::parsed(value, self.text)).collect())
     }
 
     pub fn list(self) -> Result<Vec<Self>> {
@@ -93,12 +127,12 @@ impl<'t> Value<'t> {
 
     /// Whether this is a list or a table.
     pub fn is_compound(self) -> bool {
-        matches!(self.value.get_ref(), DeValue::Array(_) | DeValue::Table(_))
+        self.is_list() || self.is_table()
     }
 
     /// The keys and values, if this is a table.
     pub fn entries(self) -> Option<Vec<(Word<'t>, Self)>> {
-        self.value.get_ref().as_table().map(|table| entries(table, self.text))
+        self.parsed?.as_table().map(|table| entries(table, self.text))
     }
 
     /// This value as a table with some of `keys`.
@@ -112,7 +146,7 @@ impl<'t> Value<'t> {
     pub fn names(self, names: &Names) -> Result<Vec<Word<'t>>> {
         match self.as_list() {
             Some(list) => list.into_iter().map(Self::word).collect(),
-            None => Ok(names.split(self.word().map_err(|_| self.expected("a list of cells"))?)),
+            None => names.split(self.word().map_err(|_| self.expected("a list of cells"))?),
         }
     }
 

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::game::{Cell, Claims, Condition, Game, Outcome, PerPlayer, Player, TurnOrder};
+use crate::input::MAX_FILE_MIB;
 use crate::input::goal::{GOALS, Goal, OUTCOMES, keyword};
 use crate::input::names::numbered;
 
@@ -43,11 +44,10 @@ pub fn to_toml(game: &Game) -> String {
         let (lines, others): (Vec<_>, Vec<_>) = condition
             .alternatives()
             .iter()
-            .cloned()
             .partition(|part| part.as_line().is_some_and(|cells| !cells.is_empty()));
         key("lines", list(&lines.iter().map(|line| writer.condition(line)).collect_vec()));
         if !others.is_empty() {
-            key("rule", writer.condition(&Condition::any(others)));
+            key("rule", writer.condition(&Condition::any(others.into_iter().cloned())));
         }
     } else {
         if rules.full_board != Outcome::Draw {
@@ -59,7 +59,11 @@ pub fn to_toml(game: &Game) -> String {
             }
         }
     }
-    rows.concat()
+    let text = rows.concat();
+    if text.len() as u64 > MAX_FILE_MIB << 20 {
+        log::warn!("this game file has more than {MAX_FILE_MIB} MiB, so it cannot be read back");
+    }
+    text
 }
 
 /// The goal and the one condition that give all of the game's conditions, if there are such.

@@ -2,6 +2,8 @@
 
 mod catalogue;
 mod compare;
+mod fuzz;
+mod limits;
 mod pg;
 mod plain;
 mod toml;

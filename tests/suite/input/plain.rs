@@ -41,6 +41,60 @@ fn cells_are_those_in_lines_unless_an_option_says() {
 }
 
 #[test]
+fn a_row_that_may_be_no_line_is_refused_until_it_is_marked() {
+    let (words, numbers) = ("a b c\na d e\nb d f\nc e f\n", "1 2 3\n1 4 5\n2 4 6\n3 5 6\n");
+    for (row, lines) in [
+        ("first,second,third", words),
+        ("Lines of a game", words),
+        ("X Y Z", words),
+        ("```csv", words),
+        ("Lines", "[a, b]\n[b, c]\n"),
+        ("Pairs", "a b\nc d\n"),
+        ("6 4", numbers),
+        ("4", numbers),
+        ("0,1,2", numbers),
+    ] {
+        refused(plain(&format!("{row}\n{lines}"), &avoid()), ":1:1: this row");
+        let count =
+            |text: String| plain(&text, &avoid()).unwrap().rules().loses.0[0].alternatives().len();
+        assert_eq!(count(format!("[{row}]\n{lines}")), count(format!("# {row}\n{lines}")) + 1);
+    }
+    refused(plain(&format!("{words}Total four"), &avoid()), ":5:1: this row is unlike the others");
+    for lines in [
+        "a b\nc d\ne f",
+        "a b c\na d e\na f g",
+        "0 1\n1 2\n2 3",
+        "1 2\n1 3 4\n2 3 4",
+        "a A\nA b\nb a",
+    ] {
+        assert!(plain(lines, &avoid()).is_ok(), "{lines}");
+    }
+}
+
+#[test]
+fn cells_that_are_in_doubt_must_be_declared() {
+    for (text, expected, cells) in [
+        ("1 2 3\n1 5 6", "no line holds 4; if it is a cell even so, add --cells 1..6", "1..6"),
+        ("2 3\n3 4", "no line holds 1", "2 3 4"),
+        (
+            "ant bee\nbee cat\nAnt cat",
+            ":3:1: \"ant\" and \"Ant\" may be one cell",
+            "ant Ant bee cat",
+        ),
+        ("a b\nb a.", "may be one cell", "a b a."),
+        ("\u{e9} b\nb e\u{301}", "may be one cell", "\u{e9} b e\u{301}"),
+        ("L1,a,b\nL2,b,c", "begin with a label", "L1 L2 a b c"),
+        ("row: a b\nrow: b c", "looks like a label", "row: a b c"),
+    ] {
+        refused(plain(text, &avoid()), expected);
+        assert!(
+            plain(text, &ListOptions { cells: Some(cells.into()), ..avoid() }).is_ok(),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn what_could_be_misread_is_refused() {
     for (text, expected) in [
         ("# nothing", "holds no lines"),
@@ -57,6 +111,9 @@ fn what_could_be_misread_is_refused() {
         ("1,2,3\n4,#N/A,5", ":2:3: a spreadsheet's error"),
         ("[[1, 2], []]", "a line cannot be empty"),
         ("[ 4 .. 1 ]", "a range is written"),
+        ("[ 1 2 .. ]", "a range is written"),
+        ("1 2 3, 4 5 6", ":1:8: this line separates its cells in two ways"),
+        ("top left,top right", "write names without spaces"),
         ("'a b' c", "cannot hold spaces"),
     ] {
         refused(plain(text, &avoid()), expected);

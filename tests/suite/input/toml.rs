@@ -23,6 +23,8 @@ fn lines_may_be_written_in_many_ways() {
     same(&[
         "lines = [[1, 2], [2, 3], [3, 4], [1, 4]]",
         "LINES = [['4', 1], [2, 1], [1, 2], [3, 2], [4, 3, 3]]",
+        "lines = [ # ] \r\n[1, 2,], [2\n, '3'], [3, 4], [1, 4],\n]",
+        "lines = [[1, 2], [2, 3], [3, 4], [1, \"\\u0034\"]]",
         "lines = ['1 2', '2,3', '{3; 4}', '(1, 4)']",
         "lines = '''\n1 2\n\n2 3 # a comment\n[3,4] [4,1]'''",
         "lines = [[1, 2]]\ngroup = '(1,2,3,4)'",
@@ -141,6 +143,8 @@ fn mistakes_get_their_place_and_cause() {
         ("lines = [[0, 1]]", "for 0-based numbering, give the cells as \"0..3\""),
         ("lines = '''\n1 2\n3 x'''", ":5:3: unknown cell \"x\""),
         ("lines = [[1], []]", ":3:15: a line cannot be empty"),
+        ("lines = '1,2,3; 1,4'", ":3:17: this line separates its cells in two ways"),
+        ("lines = []\n```", "remove the Markdown fences"),
         ("lines = [1, 2]", ":3:10: each line needs brackets of its own"),
         ("lines = [[true]]", "expected a number or a word in quotes, but found \"true\""),
         ("lines = { size = 2, except = [[1]] }", "must have 2 cells"),
@@ -205,33 +209,4 @@ fn mistakes_get_their_place_and_cause() {
     ] {
         refused(try_toml(text), expected);
     }
-}
-
-#[test]
-fn damaged_files_never_panic() {
-    let mut rng = fastrand::Rng::with_seed(7);
-    let pieces =
-        ["[", "]", "{", "}", "(", ")", ",", "\"", "=", "..", "\n", "#", "é", "0", "9", " "];
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/encodings");
-    let files = std::fs::read_dir(folder)
-        .unwrap()
-        .filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok());
-    let mut read = 0;
-    for text in itertools::sorted(files) {
-        for _ in 0..300 {
-            let mut text = text.clone();
-            for _ in 0..rng.usize(1..4) {
-                let from = text.floor_char_boundary(rng.usize(..text.len()));
-                let to = text.floor_char_boundary(from + rng.usize(..3));
-                text.replace_range(from..to, pieces[rng.usize(..pieces.len())]);
-            }
-            let listed =
-                input::ListOptions { goal: Some(input::Goal::Avoid), ..Default::default() };
-            read += usize::from(try_toml(&text).is_ok());
-            read +=
-                usize::from(input::parse(&text, input::Format::Pg, &Default::default()).is_ok());
-            read += usize::from(input::parse(&text, input::Format::Lines, &listed).is_ok());
-        }
-    }
-    assert!(read > 100, "only {read} damaged files got far enough to be games");
 }
