@@ -8,8 +8,8 @@ use gamecert::critical::Critical;
 use gamecert::encode::{Encoding, Formula};
 use gamecert::files::{stem, write_atomically};
 use gamecert::game::{Player, Question};
-use gamecert::input::{Loaded, catalogue};
-use gamecert::{Engine, Solution, SolveError, Solver};
+use gamecert::input::Loaded;
+use gamecert::{Engine, Solution, SolveError, Solver, table};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -56,15 +56,13 @@ enum Format {
 
 impl Suite {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let names: Vec<_> =
-            self.games.iter().map(|name| catalogue::expand(name)).flatten_ok().try_collect()?;
-        let names = names.into_iter().unique().collect_vec();
-        // A slip in the last name should not wait for hours of solving. Games are too large to keep.
-        let stem_of = |name: &String| {
-            let loaded = self.options.load(name)?;
-            self.question.question(&loaded).map(|_| stem(name))
-        };
-        let stems: Vec<_> = names.iter().map(stem_of).try_collect()?;
+        // A slip in the last name should not wait for hours of solving.
+        let games = table::games(&self.games, |name| self.options.load(name))?;
+        let games: Vec<_> = games
+            .into_iter()
+            .map(|(name, own)| self.question.or(own).map(|question| (name, question)))
+            .try_collect()?;
+        let stems = games.iter().map(|(name, _)| stem(name)).collect_vec();
         if let Some(stem) = stems.iter().map(|stem| stem.to_lowercase()).duplicates().next() {
             bail!("two of the games would both be written as {stem}; put them in separate suites");
         }
@@ -73,8 +71,8 @@ impl Suite {
             .with_context(|| output::cannot_write(&self.output))?;
         output::ensure_writable(&manifest_path, "")?;
         let (mut instances, mut unknown, mut manifest) = (vec![], vec![], Value::Null);
-        for (name, stem) in names.iter().zip(&stems) {
-            let summary = match self.write_game(name, stem) {
+        for ((name, question), stem) in games.iter().zip(&stems) {
+            let summary = match self.write_game(name, *question, stem) {
                 Ok(written) => {
                     let summary = written
                         .iter()
@@ -112,10 +110,9 @@ impl Suite {
     }
 
     /// Writes the one or two instances of a game, and gives their entries in the manifest.
-    fn write_game(&self, name: &str, stem: &str) -> anyhow::Result<Vec<Value>> {
+    fn write_game(&self, name: &str, question: Question, stem: &str) -> anyhow::Result<Vec<Value>> {
         let (solver, loaded) =
             (Solver::new(Engine::Auto, self.limits.budget()), self.options.load(name)?);
-        let question = self.question.question(&loaded)?;
         let (player, critical) =
             progress::watch(name, &solver.budget, || critical(&solver, &loaded, question))?;
         let sides = [(false, critical.no), (true, critical.yes)].into_iter();
@@ -151,6 +148,9 @@ impl Suite {
                         entry["qcir"] = save("qcir", &|out| formula.write_qcir(out))?.into()
                     }
                 }
+            }
+            if let Some(moves) = &self.options.moves {
+                entry["moves"] = moves.as_str().into();
             }
             entry["size"] = json!(formula.statistics());
             Ok(entry)

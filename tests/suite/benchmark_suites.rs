@@ -87,6 +87,6 @@ fn a_hard_game_stays_unknown_and_a_bad_one_stops_everything() {
         (&manifest["instances"], &manifest["unknown"][0]["game"]),
         (&json!([]), &json!("mnk:m=15,n=15,k=6"))
     );
-    folder.run("suite buckets:p=3..4,q=3 -o other").exits(2).says("p must be odd");
+    folder.run("suite sim buckets:p=4,q=3 -o other").exits(2).says("p must be odd");
     assert!(!folder.path("other").exists());
 }
