@@ -188,12 +188,13 @@ pub struct Strategy {
 impl Strategy {
     /// The strategies of the certificate at `path`, which gave `certified`. They stay in that file.
     pub fn in_file(path: &Path, certified: &Certified) -> Vec<Self> {
-        let records = |checked: &Checked| Bytes::of_file(path.into(), checked.records.clone());
-        certified
-            .strategies()
-            .iter()
-            .map(|s| Self { plan: s.plan.clone(), records: records(s) })
-            .collect()
+        let stored = |s: &Checked| Self::stored(path, s.plan.clone(), s.records.clone());
+        certified.strategies().iter().map(stored).collect()
+    }
+
+    /// The strategy whose `records` are a part of the file at `path`.
+    pub(crate) fn stored(path: &Path, plan: Plan, records: std::ops::Range<u64>) -> Self {
+        Self { plan, records: Bytes::of_file(path.into(), records) }
     }
 }
 

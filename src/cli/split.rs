@@ -5,8 +5,10 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use gamecert::certificate;
-use gamecert::split::{self, Merged};
+use gamecert::certificate::{self, Certificate, Certified, CheckOptions};
+use gamecert::files;
+use gamecert::limits::Budget;
+use gamecert::split::{self, Finished, Merged};
 use itertools::Itertools;
 use serde_json::json;
 
@@ -16,6 +18,8 @@ use super::solve::{Printer, Solving};
 use super::{Exit, answer, check, progress};
 
 const MANIFEST: &str = "split.json";
+/// The rules of the largest game take less than this.
+const MOST_MANIFEST_MIB: u64 = 512;
 
 /// Split a question into numbered jobs that need nothing of each other
 #[derive(Debug, clap::Args)]
@@ -35,6 +39,8 @@ pub struct Split {
     /// The folder for the jobs and their results
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -45,7 +51,7 @@ pub struct Split {
 #[command(after_help = "\
 Examples:
   gamecert split circle:n=9 --jobs 3 -o circles
-  gamecert merge circles | parallel gamecert job circles {} --threads 1
+  gamecert merge circles --list | parallel gamecert job circles {} --threads 1
   gamecert job circles 2 --time 3600")]
 pub struct Job {
     /// The folder that `split` wrote
@@ -65,6 +71,9 @@ pub struct Merge {
     /// Write the whole certificate to this file
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// Only list the jobs that are still needed, if any, and exit with 0
+    #[arg(long, conflicts_with = "certificate")]
+    list: bool,
     #[command(flatten)]
     limits: LimitArgs,
     /// Print one JSON value
@@ -74,7 +83,8 @@ pub struct Merge {
 
 fn open(folder: &Path) -> anyhow::Result<split::Split> {
     let path = folder.join(MANIFEST);
-    let read = || anyhow::Ok(split::Split::from_json(&fs::read_to_string(&path)?)?);
+    let read =
+        || anyhow::Ok(split::Split::from_json(&files::read_text(&path, MOST_MANIFEST_MIB)?)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -84,9 +94,12 @@ fn result_path(folder: &Path, number: usize) -> PathBuf {
 
 impl Split {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let loaded = self.game.load(&gamecert::limits::Budget::unlimited())?;
+        let budget = self.limits.budget();
+        let loaded = self.game.load(&budget)?;
         let question = self.question.question(&loaded)?;
-        let split = split::Split::new(loaded.game, question, self.jobs.get())?;
+        let split = progress::watch("splitting", &budget, || {
+            split::Split::new(loaded.game, question, self.jobs.get(), &budget)
+        })?;
         let (path, text, folder) =
             (self.output.join(MANIFEST), split.to_json(), self.output.display());
         // Its results, which may have taken long, would be written over.
@@ -109,12 +122,8 @@ impl Job {
         let path = result_path(&self.folder, self.number);
         let (solver, split) = (self.solving.solver(Some(&path))?, open(&self.folder)?);
         let (game, question) = split.job(self.number).with_context(|| {
-            format!(
-                "{} has no job {}: its jobs are 1 to {}",
-                self.folder.display(),
-                self.number,
-                split.job_count()
-            )
+            let (folder, jobs) = (self.folder.display(), count(split.job_count(), "job"));
+            format!("{folder} has no job {}: it has {jobs}, numbered from 1", self.number)
         })?;
         output::ensure_writable(&path, self.folder.join(MANIFEST))?;
         let printer = Printer {
@@ -129,53 +138,97 @@ impl Job {
 impl Merge {
     pub fn run(self) -> anyhow::Result<Exit> {
         let (budget, split) = (self.limits.budget(), open(&self.folder)?);
-        let results =
-            (1..=split.job_count()).map(|number| result_path(&self.folder, number)).collect_vec();
         if let Some(path) = &self.certificate {
-            let mut inputs = results.iter().cloned().chain([self.folder.join(MANIFEST)]);
+            let mut inputs = self.results(&split).map(|(_, result)| result);
             inputs.try_for_each(|input| output::ensure_distinct(path, input))?;
-            output::ensure_writable(path, &self.folder)?;
+            output::ensure_writable(path, self.folder.join(MANIFEST))?;
         }
-        let read = |(number, path): (usize, &PathBuf)| {
-            let name = path.display();
-            let check =
-                || certificate::within(&budget, |options| split.result(number, path, options));
-            match path.exists().then(check).transpose()? {
-                Some(Ok(Some(finished))) => return Ok(Some(finished)),
-                Some(Ok(None)) => log::warn!("{name} is not the result of job {number}"),
-                Some(Err(error)) => log::warn!("{name} is damaged: {error}"),
-                None => {}
+        progress::watch("checking", &budget, || self.merge(&split, &budget))?.map_or_else(
+            |needed| self.print_needed(&needed, split.job_count()),
+            |(certificate, certified)| self.print_answer(&certificate, &certified),
+        )
+    }
+
+    /// The number and the file of each job.
+    fn results(&self, split: &split::Split) -> impl Iterator<Item = (usize, PathBuf)> {
+        (1..=split.job_count()).map(|number| (number, result_path(&self.folder, number)))
+    }
+
+    /// The whole certificate, checked; or else the jobs to list.
+    fn merge(
+        &self,
+        split: &split::Split,
+        budget: &Budget,
+    ) -> anyhow::Result<Result<(Certificate, Certified), Vec<usize>>> {
+        // Checking the whole checks each job in it. They need checking one by one only to find out
+        // which are still needed.
+        let at_their_word = |options: &CheckOptions| {
+            let read =
+                |(number, path): (_, PathBuf)| split.unchecked_result(number, &path, options);
+            match split.merge(&self.results(split).map(read).collect_vec()) {
+                Merged::Done(whole) => whole.check(options).map(|checked| Some((whole, checked))),
+                Merged::Needs(_) => Ok(None),
             }
-            anyhow::Ok(None)
         };
-        let results: Vec<_> =
-            progress::watch("checking", &budget, || (1..).zip(&results).map(read).try_collect())?;
-        let certificate = match split.merge(&results) {
-            Merged::Done(certificate) => certificate,
-            Merged::Needs(jobs) => {
-                output::note(format!(
-                    "unknown: {} of {} may still be needed",
-                    jobs.len(),
-                    count(results.len(), "job")
-                ));
-                let list = json!({ "certified": false, "needed": jobs }).to_string();
-                output::print(if self.json { list } else { jobs.iter().join("\n") })?;
-                return Ok(Exit::Unknown);
-            }
-        };
-        let certified = progress::watch("checking", &budget, || {
-            check::checked(certificate.reader(), &self.folder, &budget)
-        })?;
-        if let Some(path) = &self.certificate {
-            certificate.save(path).with_context(|| output::cannot_write(path))?;
+        if !self.list
+            && let Ok(Some(answer)) = certificate::within(budget, at_their_word)?
+        {
+            return Ok(Ok(answer));
         }
+        let read = |(number, path): (_, PathBuf)| checked_result(split, number, &path, budget);
+        Ok(match split.merge(&self.results(split).map(read).collect::<Result<Vec<_>, _>>()?) {
+            Merged::Needs(jobs) => Err(jobs),
+            Merged::Done(_) if self.list => Err(vec![]),
+            Merged::Done(whole) => {
+                let certified = check::checked(whole.reader(), &self.folder, budget)?;
+                Ok((whole, certified))
+            }
+        })
+    }
+
+    fn print_needed(&self, needed: &[usize], all: usize) -> anyhow::Result<Exit> {
+        let label = if self.list { "" } else { "unknown: " };
+        output::note(format!(
+            "{label}{} of {} may still be needed",
+            needed.len(),
+            count(all, "job")
+        ));
         if self.json {
-            output::print(answer::json(&certified))?;
+            output::print(json!({ "certified": false, "needed": needed }))?;
+        } else if !needed.is_empty() {
+            output::print(needed.iter().join("\n"))?;
+        }
+        Ok(if self.list { Exit::Success } else { Exit::Unknown })
+    }
+
+    fn print_answer(&self, whole: &Certificate, certified: &Certified) -> anyhow::Result<Exit> {
+        let save = |path| whole.save(path).with_context(|| output::cannot_write(path));
+        let saved = self.certificate.as_deref().map_or(Ok(()), save);
+        // An answer that took long to check is printed even if the disk is full.
+        if self.json {
+            output::print(answer::json(certified))?;
         } else {
             let mut report = answer::about(certified.game());
-            answer::add_to(&mut report, &certified);
+            answer::add_to(&mut report, certified);
             output::print(report)?;
         }
-        Ok(Exit::Success)
+        saved.map(|()| Exit::Success)
     }
+}
+
+/// The result of job `number`, if `path` holds it. A warning says why a file there does not.
+fn checked_result(
+    split: &split::Split,
+    number: usize,
+    path: &Path,
+    budget: &Budget,
+) -> anyhow::Result<Option<Finished>> {
+    let check = || certificate::within(budget, |options| split.result(number, path, options));
+    match path.exists().then(check).transpose()? {
+        Some(Ok(Some(finished))) => return Ok(Some(finished)),
+        Some(Ok(None)) => log::warn!("{} is not the result of job {number}", path.display()),
+        Some(Err(error)) => log::warn!("{} is damaged: {error}", path.display()),
+        None => {}
+    }
+    Ok(None)
 }

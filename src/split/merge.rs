@@ -1,27 +1,16 @@
 //! Works out what the finished jobs settle, and writes the certificate for it.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
 
 use itertools::Itertools;
 
-use super::Split;
-use super::opening::Next;
+use super::opening::{Next, Symmetries};
+use super::{Finished, Split};
 use crate::certificate::{
-    self, Certificate, CheckError, CheckOptions, Link, NodeId, Plan, State, Strategy,
-    StrategyWriter, Tactic, Then,
+    Certificate, Link, NodeId, Plan, State, Strategy, StrategyWriter, Tactic, Then,
 };
-use crate::game::{Cell, Claim, Game, Outcome, Player, Question, Simulator, WIDE};
+use crate::game::{Cell, Claim, Outcome, Player, Question, Simulator, WIDE};
 use crate::symmetry::SymmetryTable;
-
-/// A job whose certificate has been checked. Its strategies stay in their file.
-#[derive(Clone, Debug)]
-pub struct Finished {
-    claim: Claim,
-    strategies: Vec<Strategy>,
-}
 
 /// What the finished jobs amount to.
 #[derive(Debug)]
@@ -42,23 +31,6 @@ impl Finished {
 }
 
 impl Split {
-    /// Checks the file at `path` as the result of job `number`. None if it is valid but not that job's.
-    pub fn result(
-        &self,
-        number: usize,
-        path: &Path,
-        options: &CheckOptions,
-    ) -> Result<Option<Finished>, CheckError> {
-        let certified = certificate::check(BufReader::new(File::open(path)?), options)?;
-        let strategies = Strategy::in_file(path, &certified);
-        let is_the_job = |(game, question): (Game, _)| {
-            game.rules() == certified.game().rules() && question == certified.claim().question()
-        };
-        let fits = self.job(number).is_some_and(is_the_job)
-            && strategies.iter().all(|s| s.plan.part.is_none());
-        Ok(fits.then(|| Finished { claim: certified.claim(), strategies }))
-    }
-
     /// Joins the `results`, which has an entry for each job in order.
     pub fn merge(&self, results: &[Option<Finished>]) -> Merged {
         let (attackers, depth) = match self.question {
@@ -176,9 +148,9 @@ impl<'s> Side<'s> {
 
     /// The parts that the answer rests on, and then the strategy for the opening.
     fn strategies(&self) -> Vec<Strategy> {
-        let Split { game, opening, .. } = self.split;
+        let Split { game, opening, symmetries: Symmetries { twins, relabeller }, .. } = self.split;
         let plan = Plan {
-            twins: opening.twins.clone(),
+            twins: twins.clone(),
             ..Plan::answering(self.attacker, self.depth, self.wins[0] == Some(true))
         };
         let (sim, reached) = (Simulator::<WIDE>::new(game), self.reached());
@@ -198,7 +170,7 @@ impl<'s> Side<'s> {
             let mut links = self.decisive(at).map(|(cell, next)| match next {
                 Next::End(_) => (*cell, Link::to(Then::End)),
                 Next::Vertex(place, letters) => {
-                    let word = symmetries.word(letters, &opening.relabeller, &mut writer);
+                    let word = symmetries.word(letters, relabeller, &mut writer);
                     (*cell, Link::to(Then::Node { id: ids[*place], word }))
                 }
             });

@@ -5,13 +5,15 @@
 
 mod merge;
 mod opening;
+mod results;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::merge::{Finished, Merged};
-use self::opening::Opening;
-use crate::game::{Game, Labels, Question, Rules};
-use crate::limits::Limit;
+pub use self::merge::Merged;
+use self::opening::{Opening, Symmetries};
+pub use self::results::Finished;
+use crate::game::{Game, Labels, Question, Rules, Simulator};
+use crate::limits::{Budget, Limit};
 
 /// The most positions in the opening that a split covers, its jobs included.
 pub const MAX_POSITIONS: usize = 100_000;
@@ -23,6 +25,7 @@ pub struct Split {
     question: Question,
     /// The number of moves before the jobs begin.
     moves: usize,
+    symmetries: Symmetries,
     opening: Opening,
 }
 
@@ -48,18 +51,28 @@ pub struct BadSplit(String);
 impl Split {
     /// The split after the fewest moves that give at least `jobs` jobs, or else into as many as it can.
     /// There are none if the first move decides the question.
-    pub fn new(game: Game, question: Question, jobs: usize) -> Result<Self, Limit> {
-        let mut best = (1, Opening::new(&game, question, 1)?);
+    pub fn new(
+        game: Game,
+        question: Question,
+        jobs: usize,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let (sim, symmetries) = (Simulator::new(&game), Symmetries::of(&game));
+        let after = |moves| Opening::new(&sim, &symmetries, question, moves, budget);
+        let mut best = (1, after(1)?);
+        let mut latest = best.1.jobs.len();
         for moves in 2..game.free_count() {
-            if best.1.jobs.len() >= jobs {
+            // With no jobs, every play has ended.
+            if latest == 0 || latest >= jobs {
                 break;
             }
-            let opening = Opening::new(&game, question, moves)?;
-            if opening.jobs.len() > best.1.jobs.len() {
+            let opening = after(moves)?;
+            latest = opening.jobs.len();
+            if latest > best.1.jobs.len() {
                 best = (moves, opening);
             }
         }
-        Ok(Self { game, question, moves: best.0, opening: best.1 })
+        Ok(Self { game, question, moves: best.0, symmetries, opening: best.1 })
     }
 
     /// The split as JSON.
@@ -77,7 +90,10 @@ impl Split {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(text: &str) -> Result<Self, BadSplit> {
-        let bad = |error: &dyn std::error::Error| BadSplit(error.to_string());
+        let bad = |error: &dyn std::error::Error| {
+            let cause = error.to_string().replace(char::is_control, " ");
+            BadSplit(format!("it is not as `gamecert split` wrote it: {cause}"))
+        };
         let Stored { version, question, moves, labels, rules } =
             serde_json::from_str(text).map_err(|e| bad(&e))?;
         if version != VERSION {
@@ -88,13 +104,10 @@ impl Split {
         }
         let mut game = Game::new(rules).map_err(|error| bad(&error))?;
         game.labels = labels;
-        let opening = Opening::new(&game, question, moves).map_err(|error| bad(&error))?;
-        Ok(Self { game, question, moves, opening })
-    }
-
-    /// The whole game.
-    pub fn game(&self) -> &Game {
-        &self.game
+        let (sim, symmetries) = (Simulator::new(&game), Symmetries::of(&game));
+        let opening = Opening::new(&sim, &symmetries, question, moves, &Budget::unlimited())
+            .map_err(|error| bad(&error))?;
+        Ok(Self { game, question, moves, symmetries, opening })
     }
 
     /// The number of jobs. They are numbered from 1.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::MAX_POSITIONS;
 use crate::certificate::Part;
 use crate::certificate::rules::Twins;
-use crate::game::{Cell, Game, Outcome, Position, Question, Simulator, WIDE};
-use crate::limits::Limit;
+use crate::game::{Cell, Claims, Game, Outcome, Position, Question, Simulator, WIDE};
+use crate::limits::{Budget, Limit};
 use crate::symmetry::{Group, Letters, Relabeller};
 
 #[derive(Debug)]
@@ -16,8 +16,20 @@ pub struct Opening {
     pub vertices: Vec<Vertex>,
     /// The places of the vertices that are jobs, in the order of their numbers.
     pub jobs: Vec<usize>,
+}
+
+/// What makes two positions of an opening the same.
+#[derive(Debug)]
+pub struct Symmetries {
     pub twins: Vec<Vec<Cell>>,
     pub relabeller: Relabeller<WIDE>,
+}
+
+impl Symmetries {
+    pub fn of(game: &Game) -> Self {
+        let group = Group::of(game);
+        Self { twins: group.twins(), relabeller: Relabeller::new(&group) }
+    }
 }
 
 #[derive(Debug)]
@@ -44,18 +56,31 @@ impl Vertex {
 
 impl Opening {
     /// The opening whose jobs come after this many `moves`.
-    pub fn new(game: &Game, question: Question, moves: usize) -> Result<Self, Limit> {
-        let (sim, group) = (Simulator::<WIDE>::new(game), Group::of(game));
-        let twins = Twins::verified(game, &group.twins()).expect("a group's twins are twins");
-        let (relabeller, turns) = (Relabeller::new(&group), &game.rules().turns);
+    pub fn new(
+        sim: &Simulator<WIDE>,
+        Symmetries { twins, relabeller }: &Symmetries,
+        question: Question,
+        moves: usize,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let (game, turns) = (sim.game, &sim.game.rules().turns);
+        let twins = Twins::verified(game, twins).expect("a group's twins are twins");
+        // With shared claims one player may complete the other's line. Play goes on from there, but
+        // no game could start there.
+        let lines_may_wait =
+            game.rules().claims == Claims::Shared && !game.rules().has_equal_conditions();
+        let can_start = |position: &Position<WIDE>| {
+            let mut conditions = sim.wins.0.iter().chain(&sim.loses.0);
+            !(lines_may_wait && conditions.any(|condition| condition.holds(position.taken())))
+        };
         let depth = if let Question::Wins { depth, .. } = question { depth } else { None };
         let mut vertices =
             vec![Vertex { position: sim.start(), moves_made: 0, moves: Some(vec![]) }];
         let (mut places, mut at) = (FxHashMap::default(), 0);
         while at < vertices.len() && game.start_outcome().is_none() && depth != Some(0) {
             let Vertex { position, moves_made, .. } = vertices[at];
-            // With shared claims, play can go on from a position that no game could start in.
-            if at > 0 && moves_made >= moves && vertices[at].start(game).game(game).is_some() {
+            budget.check()?;
+            if at > 0 && moves_made >= moves && can_start(&position) {
                 at += 1;
                 continue;
             }
@@ -81,6 +106,6 @@ impl Opening {
             at += 1;
         }
         let jobs = vertices.iter().positions(|vertex| vertex.moves.is_none()).collect();
-        Ok(Self { vertices, jobs, twins: group.twins(), relabeller })
+        Ok(Self { vertices, jobs })
     }
 }

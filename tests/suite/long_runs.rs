@@ -110,7 +110,7 @@ fn merged_jobs_prove_what_the_naive_solver_finds() {
         Solver::new(Engine::Search, Budget::start(Limits { threads: 1, ..Limits::default() }));
     let (folder, options, mut spared) = (Folder::new(), CheckOptions::default(), 0);
     for (seed, rules, game, question) in random::cases(300, 7) {
-        let split = Split::new(game, question, 1 + seed as usize % 12).unwrap();
+        let split = Split::new(game, question, 1 + seed as usize % 12, &solver.budget).unwrap();
         let split = Split::from_json(&split.to_json()).unwrap();
         let mut results = vec![None; split.job_count()];
         let certificate = loop {
@@ -125,7 +125,11 @@ fn merged_jobs_prove_what_the_naive_solver_finds() {
                 solver.solve(&game, question).unwrap().certificate.to_bytes().unwrap(),
             )
             .unwrap();
-            results[number - 1] = Some(split.result(number, &path, &options).unwrap().unwrap());
+            let result = match seed % 2 {
+                0 => split.result(number, &path, &options).unwrap(),
+                _ => split.unchecked_result(number, &path, &options),
+            };
+            results[number - 1] = Some(result.unwrap());
         };
         let certified = certificate.check(&options).unwrap_or_else(|e| panic!("seed {seed}: {e}"));
         assert_eq!(certified.claim(), naive::answer(&rules, question), "seed {seed}");
@@ -133,6 +137,26 @@ fn merged_jobs_prove_what_the_naive_solver_finds() {
         spared += results.iter().filter(|result| result.is_none()).count();
     }
     assert!(spared > 100, "{spared}");
+}
+
+#[test]
+fn a_result_that_is_well_formed_but_wrong_is_named_and_needed_again() {
+    let folder = Folder::new();
+    folder.run("split sim --jobs 1 -o jobs").exits(0);
+    folder.run("job jobs 1").exits(0).says("The second player wins.");
+    // The job's own strategy, passed off as a win for the other player.
+    let bytes = fs::read(folder.path("jobs/1.cert")).unwrap();
+    let rows = Vec::from_iter(bytes.splitn(3, |&byte| byte == b'\n'));
+    let mut header: serde_json::Value = serde_json::from_slice(rows[1]).unwrap();
+    header["claim"]["outcome"] = "first".into();
+    header["strategies"][0]["prover"] = "first".into();
+    folder.write("jobs/1.cert", [rows[0], header.to_string().as_bytes(), rows[2]].join(&b'\n'));
+    let split = Split::from_json(&fs::read_to_string(folder.path("jobs/split.json")).unwrap());
+    let options = CheckOptions::default();
+    assert!(split.unwrap().unchecked_result(1, &folder.path("jobs/1.cert"), &options).is_some());
+    let run = folder.run("merge jobs --certificate all.cert").exits(3).says("1.cert is damaged");
+    assert_eq!((run.stdout.as_str(), folder.path("all.cert").exists()), ("1\n", false));
+    assert_eq!(folder.run("merge jobs --list").exits(0).stdout, "1\n");
 }
 
 #[test]
@@ -146,7 +170,7 @@ fn a_scheduler_finishes_a_split_despite_a_killed_job_and_bad_results() {
             .clone();
     let needed = || folder.run("merge jobs --json").exits(3).json()["needed"].clone();
     let schedule = || {
-        let script = r#""$0" merge jobs | parallel -q "$0" job jobs {} --threads 1"#;
+        let script = r#""$0" merge jobs --list | parallel -q "$0" job jobs {} --threads 1"#;
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script, env!("CARGO_BIN_EXE_gamecert")]).current_dir(folder.path(""));
         assert!(shell.output().unwrap().status.success());
@@ -157,6 +181,8 @@ fn a_scheduler_finishes_a_split_despite_a_killed_job_and_bad_results() {
     assert_eq!(needed().as_array().unwrap().len(), jobs);
     schedule();
     folder.run("merge jobs").exits(0);
+    assert_eq!(folder.run("merge jobs --list").exits(0).stdout, "");
+    schedule();
 
     let whole = |number| fs::read(folder.path(format!("jobs/{number}.cert"))).unwrap();
     for number in 2..=jobs.as_u64().unwrap() {

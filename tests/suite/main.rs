@@ -49,5 +49,7 @@ mod strategy_instance;
 mod symmetry;
 #[cfg(feature = "solve")]
 mod tables;
+#[cfg(all(unix, feature = "solve"))]
+mod writing;
 #[cfg(feature = "solve")]
 mod written_strategies;
