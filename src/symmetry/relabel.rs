@@ -10,6 +10,8 @@ use super::{Sketch, digest};
 use crate::certificate::rules::Twins;
 use crate::certificate::{StrategyWriter, SymmetryId, Word};
 use crate::game::{Cell, Game, Permutation, Position};
+use crate::limits::{Budget, Limit};
+use crate::threads::abandon_at_limit;
 
 /// The most images of a position that a fast relabelling keeps at one level of a chain.
 const BEAM: usize = 24;
@@ -44,6 +46,17 @@ impl<const W: usize> Relabeller<W> {
         }
         let chain = Chain::new(group, MAX_GENERATORS, BEAM);
         Self(if chain.is_trivial() { Method::Identity } else { Method::Chain(chain) })
+    }
+
+    /// The group of `game` and its relabeller, unless `budget` runs out.
+    pub fn within(game: &Game, budget: &Budget) -> Result<(Group, Self), Limit> {
+        let game = game.clone();
+        abandon_at_limit(budget, move || {
+            let group = Group::of(&game);
+            log::debug!("the rules have {} symmetries", group.order());
+            let relabeller = Self::new(&group);
+            (group, relabeller)
+        })
     }
 
     /// The representative of `position`.

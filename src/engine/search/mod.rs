@@ -73,14 +73,14 @@ fn by_lines<const W: usize>(task: &Task, game: &Game) -> Result<Strategy, Limit>
 /// None if the attacker wins only because the view has taken away the defender's lines.
 fn one_sided<const W: usize>(task: &Task, view: View) -> Result<Option<Strategy>, Limit> {
     let sim = Simulator::<W>::new(task.game);
-    let decided = start::decide(task, &sim, OneSided::new(task, &sim))?;
+    let decided = start::decide(task, &sim, OneSided::new(task, &sim)?)?;
     let plan = plan(task, decided.attacker_wins, view);
     (view == View::Lines || !decided.attacker_wins).then(|| decided.prove(plan)).transpose()
 }
 
 fn by_minimax<const W: usize>(task: &Task, view: View) -> Result<Strategy, Limit> {
     let sim = Simulator::<W>::new(task.game);
-    let decided = start::decide(task, &sim, Minimax::new(task, &sim, view))?;
+    let decided = start::decide(task, &sim, Minimax::new(task, &sim, view)?)?;
     let plan = plan(task, decided.attacker_wins, view);
     decided.prove(plan)
 }

@@ -1,6 +1,7 @@
 //! The threads of one search, what they share, and how each keeps pace with the rest.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,8 @@ use crate::threads::spawn;
 
 /// Limits and other threads are looked at after this many positions.
 const POLL: u64 = 256;
+/// Where those take longer than this, the limits are looked at in each of them.
+const SLOW_POLL: Duration = Duration::from_millis(10);
 /// Where two methods take turns, the first turn has this many positions, and each later one more.
 const FIRST_TURN: u64 = 4 * POLL;
 
@@ -80,6 +83,8 @@ impl<'a> Team<'a> {
                     added: 0,
                     turn_ends: u64::MAX,
                     path: vec![],
+                    polled: Instant::now(),
+                    is_slow: true,
                 };
                 let result = job(pace, notes);
                 self.halt.store(true, Relaxed);
@@ -110,6 +115,10 @@ impl<'a> Team<'a> {
         };
         self.checkpoint.iter().for_each(|c| c.save_if_worthwhile(&self.table, &self.failures));
         result
+    }
+
+    fn must_halt(&self) -> bool {
+        self.halt.load(Relaxed) || self.budget.check().is_err()
     }
 
     fn is_short_of_memory(&self) -> bool {
@@ -148,6 +157,8 @@ pub struct Pace<'t> {
     turn_ends: u64,
     /// The positions that this thread is inside.
     path: Vec<Key>,
+    polled: Instant,
+    is_slow: bool,
 }
 
 impl Pace<'_> {
@@ -155,19 +166,26 @@ impl Pace<'_> {
     #[inline]
     pub fn count(&mut self) -> Result<(), Stop> {
         self.positions += 1;
-        if self.positions.is_multiple_of(POLL) { self.poll() } else { Ok(()) }
+        if self.positions.is_multiple_of(POLL) { self.poll() } else { self.heed() }
+    }
+
+    /// Looks whether to stop, in a game so large that a few positions could outlast a time limit.
+    #[inline]
+    pub fn heed(&self) -> Result<(), Stop> {
+        if self.is_slow && self.team.must_halt() { Err(Stop::Halt) } else { Ok(()) }
     }
 
     fn poll(&mut self) -> Result<(), Stop> {
-        let Team { table, failures, budget, checkpoint, threads, halt, .. } = self.team;
+        let Team { table, failures, budget, checkpoint, threads, .. } = self.team;
+        self.is_slow = std::mem::replace(&mut self.polled, Instant::now()).elapsed() > SLOW_POLL;
         budget.advance(POLL);
         table.note_added(std::mem::take(&mut self.added));
         checkpoint.iter().for_each(|checkpoint| checkpoint.save_if_due(table, failures, budget));
         // Looking at the memory costs a system call.
-        let must_forget =
-            self.positions.is_multiple_of(POLL << 8) && self.team.is_short_of_memory();
+        let must_forget = (self.is_slow || self.positions.is_multiple_of(POLL << 8))
+            && self.team.is_short_of_memory();
         let must_change = table.is_crowded() || *threads < budget.threads() || must_forget;
-        if must_change || halt.load(Relaxed) || budget.check().is_err() {
+        if must_change || self.team.must_halt() {
             return Err(Stop::Halt);
         }
         if self.positions >= self.turn_ends {
@@ -246,6 +264,7 @@ pub trait Paced<'t>: Sized {
     ) -> Result<Option<T>, Stop> {
         let mut put_off = vec![];
         for (place, next) in moves.into_iter().enumerate() {
+            self.pace().heed()?;
             let key = key(self, next);
             if place > 0 && self.pace().team.is_busy(key) {
                 put_off.push((next, key));

@@ -12,9 +12,12 @@ use crate::game::{Cell, CellSet};
 pub enum Effort {
     /// For a search, in which most positions have no such win.
     Quick = 400,
-    /// For a proof, which must find again what a quick look found with the cells in another order.
-    Thorough = 400_000,
+    /// For a proof, to find again what a quick look found with the cells in another order.
+    Thorough = 10_000,
 }
+
+/// Each threat costs a pass over the lines, so with more than this many, fewer threats are tried.
+const USUAL_LINES: usize = 2048;
 
 /// The first of at most `moves` moves that force a win, given the mover's and the other's live lines.
 /// If the other player has a threat, `block` is the cell that stops it.
@@ -25,12 +28,14 @@ pub fn forcing_win<const W: usize>(
     moves: usize,
     effort: Effort,
 ) -> Option<Cell> {
-    let mut search = Threats { effort, own, theirs, free, seen: FxHashSet::default() };
+    let most = effort as usize * USUAL_LINES / USUAL_LINES.max(own.len() + theirs.len());
+    let mut search = Threats { most, own, theirs, free, seen: FxHashSet::default() };
     search.win([CellSet::EMPTY; 2], block, moves)
 }
 
 struct Threats<'a, const W: usize> {
-    effort: Effort,
+    /// The most threats that are tried.
+    most: usize,
     own: &'a [CellSet<W>],
     theirs: &'a [CellSet<W>],
     /// The cells that were free before the first threat.
@@ -52,10 +57,14 @@ impl<const W: usize> Threats<'_, W> {
         let free = self.free - threats - answers;
         // A threat that shares no promising line with an earlier one could as well have come first.
         let (mut pairs, mut related) = (Pairs::new(), CellSet::EMPTY);
-        for &line in self.own.iter().filter(|line| !line.meets(&answers)) {
-            let rest = line & free;
-            pairs.extend((rest.len() == 2).then_some(rest));
-            related |= if rest.len() <= 3 && line.meets(&threats) { rest } else { CellSet::EMPTY };
+        for &line in self.own {
+            // Whether a line is blocked is too irregular to branch on.
+            let (rest, is_open) = (line & free, !line.meets(&answers));
+            let is_related = is_open & (rest.len() <= 3) & line.meets(&threats);
+            related |= if is_related { rest } else { CellSet::EMPTY };
+            if is_open & (rest.len() == 2) {
+                pairs.push(rest);
+            }
         }
         let allowed = block.map_or(free, CellSet::single);
         let threatening = pairs.iter().fold(CellSet::EMPTY, |cells, &pair| cells | pair) & allowed;
@@ -65,16 +74,19 @@ impl<const W: usize> Threats<'_, W> {
         if let Some(cell) = threatening.iter().find(|&cell| partners(&pairs, cell).len() > 1) {
             return Some(cell);
         }
-        let open = self.theirs.iter().filter(|line| !line.meets(&threats));
-        let their_pairs: Pairs<W> =
-            open.map(|&line| line & free).filter(|rest| rest.len() == 2).collect();
+        let mut their_pairs = Pairs::new();
+        for &line in self.theirs {
+            if !line.meets(&threats) & ((line & free).len() == 2) {
+                their_pairs.push(line & free);
+            }
+        }
         let worth_trying = if block.is_some() || threats.is_empty() { allowed } else { related };
         (threatening & worth_trying).iter().find(|&cell| {
             let answer = partners(&pairs, cell).first().expect("it is a threat");
             let counters = partners(&their_pairs, answer).without(cell);
             let next = [threats.with(cell), answers.with(answer)];
             counters.len() <= 1
-                && self.seen.len() < self.effort as usize
+                && self.seen.len() < self.most
                 && self.seen.insert(next)
                 && self.win(next, counters.first(), moves - 1).is_some()
         })

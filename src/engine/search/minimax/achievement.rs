@@ -6,17 +6,19 @@ use smallvec::SmallVec;
 
 use super::space::{Answers, Sharp};
 use super::{Child, Settled, Space, Spot};
-use crate::certificate::rules::{Overlaps, live_lines};
+use crate::certificate::rules::Overlaps;
 use crate::engine::Task;
 use crate::engine::search::Clock;
 use crate::engine::search::pairing::blocking_pairs;
-use crate::engine::search::survey::{Survey, Urgency, falling_by};
+use crate::engine::search::survey::{Survey, Urgency, falling_by, keep};
 use crate::engine::search::threats::{Effort, forcing_win};
 use crate::game::{Cell, CellSet, PerPlayer, Player, Position, Simulator};
 
 static URGENCY: Urgency = falling_by(2.0);
 
-type Lines<const W: usize> = SmallVec<[CellSet<W>; 128]>;
+type Lines<const W: usize> = PerPlayer<Vec<CellSet<W>>>;
+/// Moves with their ranks.
+type Ranked = SmallVec<[(i32, Cell); 64]>;
 
 pub struct Achievement<'a, const W: usize> {
     sim: &'a Simulator<'a, W>,
@@ -33,28 +35,45 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Self { sim, attacker: task.attacker, is_bounded, alternates }
     }
 
-    fn live(&self, position: &Position<W>, clock: Clock) -> PerPlayer<Lines<W>> {
-        let state = clock.state(self.sim, position);
+    fn live(&self, position: &Position<W>, clock: Clock) -> Lines<W> {
         PerPlayer::from_fn(|player| {
-            live_lines(self.sim, &state, player).map(|(_, line)| line).collect()
+            let mut lines = self.sim.wins[player].lines().to_vec();
+            let count = keep(&mut lines, self.is_live(position, clock, player));
+            lines.truncate(count);
+            lines
         })
     }
 
-    /// The spot of `position`, whose live lines are among `lines`.
-    fn spot_within(
+    /// The test whether `player` has the cells and the moves to complete a line.
+    #[inline]
+    fn is_live(
         &self,
         position: &Position<W>,
         clock: Clock,
-        lines: &PerPlayer<Lines<W>>,
-    ) -> Spot<W> {
-        let (free, mut live) = (self.sim.free(position), CellSet::EMPTY);
-        for player in Player::BOTH {
-            let (reach, blocked) = (clock.share(self.sim, player), position.held[player.other()]);
-            for &line in &lines[player] {
-                let is_live = !line.meets(&blocked) & ((line & free).len() <= reach);
-                live |= if is_live { line } else { CellSet::EMPTY };
-            }
-        }
+        player: Player,
+    ) -> impl Fn(&CellSet<W>) -> bool {
+        let (reach, blocked) = (clock.share(self.sim, player), position.held[player.other()]);
+        let free = self.sim.free(position);
+        move |&line| !line.meets(&blocked) & ((line & free).len() <= reach)
+    }
+
+    /// The cells of those of `player`'s `lines` that are live in `position`.
+    #[inline]
+    fn live_cells(
+        &self,
+        position: &Position<W>,
+        clock: Clock,
+        player: Player,
+        lines: &[CellSet<W>],
+    ) -> CellSet<W> {
+        let is_live = self.is_live(position, clock, player);
+        lines.iter().fold(CellSet::EMPTY, |cells, line| {
+            cells | if is_live(line) { *line } else { CellSet::EMPTY }
+        })
+    }
+
+    /// The spot of `position`, in which the `live` cells are those on live lines.
+    fn spot_with(&self, position: &Position<W>, clock: Clock, live: CellSet<W>) -> Spot<W> {
         // Without a bound, the live cells are all taken before the others can matter.
         let moves_left = if self.is_bounded { clock.moves_left } else { 0 };
         let tag = u32::from(clock.phase.0) << 16 | u32::from(moves_left);
@@ -62,28 +81,38 @@ impl<'a, const W: usize> Achievement<'a, W> {
         Spot { position: *position, clock, form, tag, spare: CellSet::EMPTY }
     }
 
-    fn after(
+    /// Adds the children by `moves` of a spot with these live `lines`.
+    fn add_children(
         &self,
         spot: &Spot<W>,
-        cell: Cell,
-        rank: i32,
-        lines: &PerPlayer<Lines<W>>,
-    ) -> Child<W> {
-        let mut position = spot.position;
-        position.held[spot.clock.mover(self.sim)].insert(cell);
-        Child { cell, spot: self.spot_within(&position, spot.clock.next(self.sim), lines), rank }
+        moves: &[(i32, Cell)],
+        mut lines: Lines<W>,
+        children: &mut Vec<Child<W>>,
+    ) {
+        let (mover, clock) = (spot.clock.mover(self.sim), spot.clock.next(self.sim));
+        // Most cells are on a line of the mover's that stays live whatever it takes.
+        let sure = self.live_cells(&spot.position, clock, mover, &lines[mover]);
+        lines.0.iter_mut().for_each(|lines| lines.retain(|line| !line.is_subset(&sure)));
+        children.extend(moves.iter().map(|&(rank, cell)| {
+            let mut position = spot.position;
+            position.held[mover].insert(cell);
+            let [first, second] =
+                Player::BOTH.map(|p| self.live_cells(&position, clock, p, &lines[p]));
+            Child { cell, spot: self.spot_with(&position, clock, sure | first | second), rank }
+        }));
     }
 
-    /// As [`Space::expand`], but tells `add` each move, its rank and the live lines. Asking for the `shortest` win by threats keeps a proof small.
-    fn expand_by(
+    /// As [`Space::expand`], but adds only the `moves`. Asking for the `shortest` win by threats keeps a
+    /// proof small.
+    fn look(
         &self,
         spot: &Spot<W>,
-        effort: Effort,
-        shortest: bool,
-        add: &mut dyn FnMut(Cell, i32, &PerPlayer<Lines<W>>),
+        lines: &Lines<W>,
+        (effort, shortest): (Effort, bool),
+        moves: &mut Ranked,
     ) -> Option<Settled> {
         let (sim, clock, free) = (self.sim, spot.clock, self.sim.free(&spot.position));
-        let (mover, lines) = (clock.mover(sim), self.live(&spot.position, clock));
+        let mover = clock.mover(sim);
         let rests = |player: Player| lines[player].iter().map(move |&line| line & free);
         let run = clock.run(sim);
         if let Some(rest) = rests(mover).filter(|rest| rest.len() <= run).min_by_key(CellSet::len) {
@@ -118,8 +147,8 @@ impl<'a, const W: usize> Achievement<'a, W> {
         if forced.is_none() {
             Player::BOTH.into_iter().flat_map(rests).for_each(|rest| survey.add(rest));
         }
-        let moves = forced.unwrap_or_else(|| survey.overlaps.strongest());
-        moves.iter().for_each(|cell| add(cell, survey.rank(cell), &lines));
+        let cells = forced.unwrap_or_else(|| survey.overlaps.strongest());
+        moves.extend(cells.iter().map(|cell| (survey.rank(cell), cell)));
         None
     }
 
@@ -129,13 +158,16 @@ impl<'a, const W: usize> Achievement<'a, W> {
         children: &mut Vec<Child<W>>,
         shortest: bool,
     ) -> Option<Settled> {
-        self.expand_by(spot, Effort::Quick, shortest, &mut |cell, rank, lines| {
-            children.push(self.after(spot, cell, rank, lines))
-        })
+        let (lines, mut moves) = (self.live(&spot.position, spot.clock), Ranked::new());
+        let settled = self.look(spot, &lines, (Effort::Quick, shortest), &mut moves);
+        if !moves.is_empty() {
+            self.add_children(spot, &moves, lines, children);
+        }
+        settled
     }
 
     /// The blockade that stops the attacker, if pairs and the potential are enough.
-    fn blockade(&self, spot: &Spot<W>, lines: &Lines<W>) -> Option<Settled> {
+    fn blockade(&self, spot: &Spot<W>, lines: &[CellSet<W>]) -> Option<Settled> {
         let (mut lines, mut pairs, free) = (lines.to_vec(), vec![], self.sim.free(&spot.position));
         let survey =
             Survey::without_pairs(free, &mut lines, 0, self.alternates, &URGENCY, &mut pairs);
@@ -148,7 +180,9 @@ impl<'a, const W: usize> Achievement<'a, W> {
 
 impl<const W: usize> Space<W> for Achievement<'_, W> {
     fn spot(&self, position: &Position<W>, clock: Clock) -> Spot<W> {
-        self.spot_within(position, clock, &self.live(position, clock))
+        let cells =
+            |player| self.live_cells(position, clock, player, self.sim.wins[player].lines());
+        self.spot_with(position, clock, cells(Player::First) | cells(Player::Second))
     }
 
     fn expand(&self, spot: &Spot<W>, children: &mut Vec<Child<W>>) -> Option<Settled> {
@@ -160,7 +194,8 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
     }
 
     fn look_harder(&self, spot: &Spot<W>) -> Option<Cell> {
-        match self.expand_by(spot, Effort::Thorough, true, &mut |_, _, _| ())? {
+        let lines = self.live(&spot.position, spot.clock);
+        match self.look(spot, &lines, (Effort::Thorough, false), &mut Ranked::new())? {
             Settled::By(cell) => Some(cell),
             Settled::Blockade(_) => None,
         }
@@ -175,14 +210,15 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
         if let Some(cell) =
             threat.and_then(|rest| rest.first()).filter(|_| spot.clock.run(sim) == 1)
         {
-            children.push(self.after(spot, cell, 0, &lines));
+            self.add_children(spot, &[(0, cell)], lines, children);
             return Answers::OrElse(cell);
         }
         if let Some(settled) = self.blockade(spot, &lines[self.attacker]) {
             return Answers::Settled(settled);
         }
-        let moves = Overlaps::of(sim, &state).strongest();
-        children.extend(moves.iter().map(|cell| self.after(spot, cell, 0, &lines)));
+        let moves =
+            Ranked::from_iter(Overlaps::of(sim, &state).strongest().iter().map(|cell| (0, cell)));
+        self.add_children(spot, &moves, lines, children);
         Answers::Listed
     }
 
@@ -197,9 +233,8 @@ impl<const W: usize> Space<W> for Achievement<'_, W> {
 
 impl<const W: usize> Sharp<W> for Achievement<'_, W> {
     fn moves(&self, spot: &Spot<W>, cells: &mut Vec<Cell>) -> Option<Settled> {
-        let mut ranked = SmallVec::<[_; 64]>::new();
-        let settled = self
-            .expand_by(spot, Effort::Quick, false, &mut |cell, rank, _| ranked.push((rank, cell)));
+        let (lines, mut ranked) = (self.live(&spot.position, spot.clock), Ranked::new());
+        let settled = self.look(spot, &lines, (Effort::Quick, false), &mut ranked);
         ranked.sort_unstable();
         cells.extend(ranked.iter().map(|&(_, cell)| cell));
         settled

@@ -40,6 +40,7 @@ impl<const W: usize> Worker<'_, W> {
             self.children.truncate(first);
             return link;
         }
+        self.pace.heed()?;
         let mut letters = Letters::new();
         let key = search.key(spot, None, Some(&mut letters));
         let id = match search.proof.node(key) {

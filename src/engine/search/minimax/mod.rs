@@ -24,7 +24,7 @@ use crate::certificate::{Link, Plan, Strategy, Tactic, View};
 use crate::engine::Task;
 use crate::game::{Cell, Player, Position, Simulator};
 use crate::limits::Limit;
-use crate::symmetry::{Group, Letters, Relabeller, Sketch};
+use crate::symmetry::{Letters, Relabeller, Sketch};
 
 pub struct Minimax<'a, const W: usize> {
     search: Search<'a, W>,
@@ -45,13 +45,12 @@ struct Search<'a, const W: usize> {
 
 impl<'a, const W: usize> Minimax<'a, W> {
     /// A search of the game of `sim`, which is the task's game in `view`.
-    pub fn new(task: &Task<'a>, sim: &'a Simulator<'a, W>, view: View) -> Self {
-        let group = Group::of(task.game);
-        log::debug!("the rules have {} symmetries", group.order());
+    pub fn new(task: &Task<'a>, sim: &'a Simulator<'a, W>, view: View) -> Result<Self, Limit> {
+        let (group, relabeller) = Relabeller::within(task.game, task.budget)?;
         // A view leaves out moves that are no stronger than others, and twins are among those.
         let twin_classes = if view == View::Whole { group.twins() } else { vec![] };
         let twins = Twins::verified(task.game, &twin_classes).expect("a group's twins are twins");
-        let (relabeller, proof) = (Relabeller::new(&group), Proof::new(task.game));
+        let proof = Proof::new(task.game);
         let space: Box<dyn Space<W>> = match Impartial::new(task, sim, &twins, &relabeller) {
             Some(impartial) => Box::new(impartial),
             None if view == View::Whole => Box::new(Plain::new(task, sim, &twins)),
@@ -59,7 +58,7 @@ impl<'a, const W: usize> Minimax<'a, W> {
         };
         let team = Team::new(task, Self::NAME, relabeller.sketch(&sim.start()).is_some());
         let search = Search { sim, attacker: task.attacker, space, twins, relabeller, proof };
-        Self { search, team, trees: vec![], twin_classes }
+        Ok(Self { search, team, trees: vec![], twin_classes })
     }
 }
 

@@ -138,7 +138,9 @@ impl<'a, const W: usize> Worker<'a, W> {
         sketch: Option<&'s Sketch<W>>,
     ) -> impl Iterator<Item = &'s Child<W>> {
         let (first, rest) = places.split_at(places.len().min(FIRST_BATCH));
-        std::iter::once(first).chain(rest.chunks(BATCH)).flat_map(move |batch| {
+        // A thread that must stop finds that out again before it searches any child.
+        let later = rest.chunks(BATCH).take_while(|_| self.pace.heed().is_ok());
+        std::iter::once(first).chain(later).flat_map(move |batch| {
             let children = batch.iter().map(|&place| &self.children[place as usize]);
             let mut prints = [None; BATCH];
             for (print, child) in prints.iter_mut().zip(children.clone()) {

@@ -18,7 +18,7 @@ use crate::certificate::{Link, Plan, Strategy, Tactic, Then};
 use crate::engine::Task;
 use crate::game::{Player, Position, Simulator};
 use crate::limits::Limit;
-use crate::symmetry::{Group, Relabeller};
+use crate::symmetry::Relabeller;
 
 pub struct OneSided<'a, const W: usize> {
     search: Search<'a, W>,
@@ -38,15 +38,15 @@ struct Search<'a, const W: usize> {
 
 impl<'a, const W: usize> OneSided<'a, W> {
     /// A search of a game in a view, in which the attacker can win only by a line.
-    pub fn new(task: &Task<'a>, sim: &'a Simulator<'a, W>) -> Self {
+    pub fn new(task: &Task<'a>, sim: &'a Simulator<'a, W>) -> Result<Self, Limit> {
         let search = Search {
             sim,
             attacker: task.attacker,
             alternates: task.game.rules().turns.alternates(Default::default()),
-            relabeller: Relabeller::new(&Group::of(task.game)),
+            relabeller: Relabeller::within(task.game, task.budget)?.1,
             proof: Proof::new(task.game),
         };
-        Self { search, team: Team::new(task, Self::NAME, false), wins: vec![] }
+        Ok(Self { search, team: Team::new(task, Self::NAME, false), wins: vec![] })
     }
 
     fn board(&self, position: &Position<W>, clock: Clock) -> Board<W> {

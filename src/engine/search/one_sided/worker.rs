@@ -139,6 +139,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         if attacks && let Some(line) = self.lines[first..].iter().find(is_near) {
             return Ok(Some(self.wins.by_line(board, *line)));
         }
+        self.pace.heed()?;
         if board.free.is_empty() {
             return Ok(None);
         }
