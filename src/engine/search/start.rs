@@ -8,7 +8,7 @@ use crate::limits::Limit;
 
 /// A task that is decided, and not yet proved.
 pub struct Decided<const W: usize, M> {
-    pub attacker_wins: bool,
+    attacker_wins: bool,
     method: M,
     root: Root<W>,
 }
@@ -69,8 +69,12 @@ fn first_moves<const W: usize>(
 }
 
 impl<const W: usize, M: Method<W>> Decided<W, M> {
-    /// The strategy of whoever is right, under `plan`.
-    pub fn prove(mut self, plan: Plan) -> Result<Strategy, Limit> {
+    /// The strategy of whoever is right, if there is a `plan` for whether the attacker wins.
+    pub fn prove(
+        mut self,
+        plan: impl FnOnce(bool) -> Option<Plan>,
+    ) -> Result<Option<Strategy>, Limit> {
+        let Some(plan) = plan(self.attacker_wins) else { return Ok(None) };
         let mut link = |position, clock| self.method.prove(&position, clock, self.attacker_wins);
         let root = match self.root {
             Root::Start(position, clock) => Tactic::Follow(link(position, clock)?),
@@ -84,6 +88,6 @@ impl<const W: usize, M: Method<W>> Decided<W, M> {
                 Tactic::Replies { listed, otherwise: None }
             }
         };
-        Ok(self.method.finish(plan, &root))
+        Ok(Some(self.method.finish(plan, &root)))
     }
 }
