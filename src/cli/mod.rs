@@ -23,6 +23,8 @@ mod export;
 mod find;
 #[cfg(feature = "solve")]
 mod latex;
+#[cfg(feature = "solve")]
+mod merge;
 mod output;
 #[cfg(feature = "solve")]
 mod pairing;
@@ -108,7 +110,7 @@ commands! {
     #[cfg(feature = "solve")] Verify(verify::Verify),
     #[cfg(feature = "solve")] Split(split::Split),
     #[cfg(feature = "solve")] Job(split::Job),
-    #[cfg(feature = "solve")] Merge(split::Merge),
+    #[cfg(feature = "solve")] Merge(merge::Merge),
     Completions(completions::Completions),
 }
 
