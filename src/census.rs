@@ -67,7 +67,7 @@ impl<'g> Census<'g> {
     ) -> Result<(), Limit> {
         let (sim, frame) =
             (Simulator::<W>::new(self.game), self.frame.as_ref().unwrap_or(self.game));
-        let mut classes = Classes::new(frame, &Group::of(frame));
+        let mut classes = Classes::new(frame, &Group::within(frame, &[], budget)?);
         let mut open = Vec::from_iter(self.game.start_outcome().is_none().then(|| sim.start()));
         report(Level { moves: 0, classes: 1, finished: 1 - open.len() });
         for (moves, mover) in (1..=most).zip(self.game.rules().turns.movers(Phase(0))) {

@@ -131,14 +131,15 @@ impl Draft {
     }
 }
 
-/// A file name for the game `name`, without an extension, that is safe on every system and in every shell.
-pub fn stem(name: &str) -> String {
+/// A file name for the game `name` with its `options`, without an extension. It is safe on every system
+/// and in every shell.
+pub fn stem(name: &str, options: &str) -> String {
     let path = Path::new(name);
     let name = path
         .file_stem()
         .filter(|_| path.is_file())
         .map_or(name.into(), |stem| stem.to_string_lossy());
-    let words = name.replace('=', "");
+    let words = name.replace('=', "") + options;
     let stem = words
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())

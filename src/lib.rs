@@ -32,6 +32,7 @@ pub mod play;
 pub mod random;
 pub mod replay;
 mod spool;
+pub mod watched;
 
 #[cfg(feature = "solve")]
 pub mod analysis;
@@ -53,6 +54,8 @@ pub mod explorer;
 pub mod export;
 #[cfg(feature = "solve")]
 pub mod find;
+#[cfg(feature = "solve")]
+mod maps;
 #[cfg(feature = "solve")]
 pub mod split;
 #[cfg(feature = "solve")]

@@ -20,7 +20,8 @@ const TURN_MS: u128 = 16;
 pub struct Limits {
     /// Wall-clock time; no limit by default.
     pub time: Option<Duration>,
-    /// The resident memory of the whole process, in bytes; half of the machine's by default.
+    /// The resident memory of the whole process, in bytes; by default half of the machine's, and at
+    /// most a third of a cap on the address space.
     pub memory: u64,
     /// Threads; one for each core by default.
     pub threads: usize,
@@ -32,8 +33,18 @@ impl Default for Limits {
         let machine = System::new_with_specifics(ram).map_or(ASSUMED_MEMORY, |system| {
             system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory)
         });
-        Self { time: None, memory: machine / 2, threads: cores() }
+        Self { time: None, memory: (machine / 2).min(address_space() / 3), threads: cores() }
     }
+}
+
+/// The cap that `ulimit -v` sets. An allocation past it would end the process without an answer, and
+/// a list that doubles needs twice the addresses that it fills.
+fn address_space() -> u64 {
+    #[cfg(unix)]
+    if let Ok(cap) = rlimit::Resource::AS.get_soft() {
+        return cap;
+    }
+    u64::MAX
 }
 
 fn cores() -> usize {

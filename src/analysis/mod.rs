@@ -11,7 +11,7 @@ pub use value::Value;
 use crate::certificate::Certified;
 use crate::certificate::rules::Twins;
 use crate::game::{Cell, Game, Phase, Player, Rules, Simulator, WIDE, WideSet};
-use crate::limits::Limit;
+use crate::limits::{Budget, Limit};
 use crate::symmetry::Group;
 use crate::{SolveError, Solver};
 
@@ -55,7 +55,7 @@ impl Analysis {
     /// and whatever is known by then is returned.
     pub fn of(solver: &Solver, game: &Game, detail: Detail) -> Result<Self, SolveError> {
         let mover = game.start_outcome().is_none().then(|| game.rules().turns.mover(Phase(0)));
-        let classes = mover.map(|_| classes(game)).unwrap_or_default();
+        let classes = mover.map(|_| classes(game, &solver.budget)).unwrap_or_default();
         let moves = classes.into_iter().map(|cells| MoveClass { cells, value: Value::UNKNOWN });
         let mut analysis = Self {
             mover,
@@ -112,12 +112,15 @@ enum Subject {
     Class(usize),
 }
 
-/// The legal moves of an undecided start position, by their orbits under its symmetries.
-fn classes(game: &Game) -> Vec<Vec<Cell>> {
+/// The legal moves of an undecided start position, by their orbits under its symmetries, or each alone
+/// if `budget` runs out before those are found.
+fn classes(game: &Game, budget: &Budget) -> Vec<Vec<Cell>> {
     let legal = Simulator::<WIDE>::new(game).first_moves();
     let [first, second] = game.rules().start.0.clone();
     let kept = [first, second, legal.iter().collect()];
-    let group = Group::fixing(game, &kept);
+    let Ok(group) = Group::within(game, &kept, budget) else {
+        return legal.iter().map(|cell| vec![cell]).collect();
+    };
     let (orbits, kept) = (group.orbits(), kept.map(|cells| WideSet::from(&cells[..])));
     // A value passes along an orbit with no certificate of its own, so the group is not taken on trust.
     // It has verified its other generators against the conditions.

@@ -1,89 +1,68 @@
-//! The SAT solver varisat behind rustsat's types and traits, with its traps handled.
+//! The SAT solver varisat behind rustsat's types, made to stay within a budget.
 
 use std::io::{self, Write};
 
 use rustsat::instances::Cnf;
-use rustsat::solvers::{Solve, SolveIncremental, SolveStats, SolverResult, SolverStats};
-use rustsat::types::{Assignment, Cl, Lit, TernaryVal};
+use rustsat::types::{Assignment, Lit};
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat};
 
 use crate::limits::{Budget, Limit};
+use crate::watched::{Watched, poll};
 
 /// An incremental SAT solver that stays within a budget. It cannot be sent to another thread.
+///
+/// It gives no cores, because varisat's can be too small once an assumption has failed on its own.
 pub struct Varisat {
     solver: varisat::Solver<'static>,
     budget: Budget,
     /// varisat cannot be used again once it has been stopped.
     stopped: Option<Limit>,
-    /// The negations of assumptions that failed on their own.
-    ///
-    /// Such a failure leaves a mark on the variable's slot. varisat hands the slot of a fixed
-    /// variable on to another unless it is assumed, and the mark then cuts later cores short. These
-    /// literals follow from the clauses, so assuming them for ever changes nothing else.
-    pinned: Vec<varisat::Lit>,
     buffer: Vec<varisat::Lit>,
     model: Vec<bool>,
-    stats: SolverStats,
 }
 
 impl Varisat {
-    /// An empty solver that also stops in the middle of a call when `budget` runs out.
-    pub fn new(budget: &Budget) -> Self {
-        Self::with_effort(budget, usize::MAX)
-    }
-
-    /// As [`new`](Self::new), and gives up with [`Limit::Size`] once its reasoning would fill `effort`
-    /// bytes. Unlike a time limit, that happens at the same point on every machine.
+    /// An empty solver that stops in the middle of a call when `budget` runs out, and with
+    /// [`Limit::Size`] once its reasoning would fill `effort` bytes. Unlike a time limit, that happens
+    /// at the same point on every machine.
     pub fn with_effort(budget: &Budget, effort: usize) -> Self {
         let mut new = Self::for_short_calls(budget);
-        let watch = Watch { effort, ..Watch::new(io::sink(), budget) };
-        // Only its own proof format allows assumptions and later clauses.
-        new.solver.write_proof(watch, ProofFormat::Varisat);
+        // Only a proof writer that fails can stop varisat, and only its own format allows assumptions
+        // and later clauses.
+        new.solver.write_proof(Watched(Effort(effort), budget.clone()), ProofFormat::Varisat);
         new
     }
 
     /// An empty solver that looks at `budget` only between calls, which makes each a little cheaper.
     pub fn for_short_calls(budget: &Budget) -> Self {
-        Self {
-            solver: varisat::Solver::new(),
-            budget: budget.clone(),
-            stopped: None,
-            pinned: vec![],
-            buffer: vec![],
-            model: vec![],
-            stats: SolverStats::default(),
-        }
+        let (solver, budget) = (varisat::Solver::new(), budget.clone());
+        Self { solver, budget, stopped: None, buffer: vec![], model: vec![] }
     }
 
     /// Adds a clause.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
-        self.load(clause);
-        self.solver.add_clause(&self.buffer);
-        self.stats.n_clauses += 1;
+        self.solver.add_clause(converted(&mut self.buffer, clause));
+    }
+
+    /// Adds the clauses of `cnf`.
+    pub fn add_all(&mut self, cnf: &Cnf) -> Result<(), Limit> {
+        let loaded = load(&mut self.solver, cnf, &self.budget);
+        loaded.map_err(|limit| self.stopped.insert(limit).clone())
     }
 
     /// Whether the clauses are satisfiable together with `assumptions`.
     pub fn solve_under(&mut self, assumptions: &[Lit]) -> Result<bool, Limit> {
         self.stopped.clone().map_or_else(|| self.budget.check(), Err)?;
-        self.load(assumptions.iter().copied());
-        self.buffer.extend(&self.pinned);
-        self.solver.assume(&self.buffer);
+        self.solver.assume(converted(&mut self.buffer, assumptions.iter().copied()));
         let satisfiable = self.solver.solve().map_err(|error| {
-            let limit = io_cause(error).downcast().expect("only a limit fails a write to the sink");
+            let limit = io_cause(error).downcast().expect("only a limit fails a write of effort");
             self.stopped.insert(limit).clone()
         })?;
+        let model = self.solver.model().unwrap_or_default();
         self.model.clear();
-        if let Some(model) = self.solver.model() {
-            self.model.resize(self.stats.max_var.map_or(0, |var| var.idx() + 1), false);
-            model.iter().for_each(|lit| self.model[lit.index()] = lit.is_positive());
-        }
-        if let Some(&[alone]) = self.solver.failed_core()
-            && !self.pinned.contains(&!alone)
-        {
-            self.pinned.push(!alone);
-        }
-        *if satisfiable { &mut self.stats.n_sat } else { &mut self.stats.n_unsat } += 1;
+        self.model.resize(model.iter().map(|lit| lit.index() + 1).fold(0, usize::max), false);
+        model.iter().for_each(|lit| self.model[lit.index()] = lit.is_positive());
         Ok(satisfiable)
     }
 
@@ -91,65 +70,6 @@ impl Varisat {
     #[inline]
     pub fn value(&self, lit: Lit) -> bool {
         self.model.get(lit.vidx()).is_some_and(|&value| value) == lit.is_pos()
-    }
-
-    /// After an unsatisfiable call, some of its assumptions that are unsatisfiable already.
-    pub fn failed_assumptions(&self) -> impl Iterator<Item = Lit> + '_ {
-        self.solver.failed_core().into_iter().flatten().map(|&lit| from_varisat(lit))
-    }
-
-    fn load(&mut self, lits: impl IntoIterator<Item = Lit>) {
-        self.buffer.clear();
-        for lit in lits {
-            self.stats.max_var = self.stats.max_var.max(Some(lit.var()));
-            self.buffer.push(to_varisat(lit));
-        }
-    }
-}
-
-impl Solve for Varisat {
-    fn signature(&self) -> &'static str {
-        "varisat"
-    }
-
-    fn solve(&mut self) -> anyhow::Result<SolverResult> {
-        self.solve_assumps(&[])
-    }
-
-    fn lit_val(&self, lit: Lit) -> anyhow::Result<TernaryVal> {
-        Ok(self.value(lit).into())
-    }
-
-    fn add_clause_ref<C: AsRef<Cl> + ?Sized>(&mut self, clause: &C) -> anyhow::Result<()> {
-        self.add(clause.as_ref().iter().copied());
-        Ok(())
-    }
-}
-
-impl SolveIncremental for Varisat {
-    fn solve_assumps(&mut self, assumptions: &[Lit]) -> anyhow::Result<SolverResult> {
-        Ok(match self.solve_under(assumptions) {
-            Ok(true) => SolverResult::Sat,
-            Ok(false) => SolverResult::Unsat,
-            Err(_) => SolverResult::Interrupted,
-        })
-    }
-
-    /// As with rustsat's other solvers, the core is a clause: the failed assumptions, negated.
-    fn core(&mut self) -> anyhow::Result<Vec<Lit>> {
-        Ok(self.failed_assumptions().map(|lit| !lit).collect())
-    }
-}
-
-impl SolveStats for Varisat {
-    fn stats(&self) -> SolverStats {
-        self.stats.clone()
-    }
-}
-
-impl<C: AsRef<Cl>> Extend<C> for Varisat {
-    fn extend<I: IntoIterator<Item = C>>(&mut self, clauses: I) {
-        clauses.into_iter().for_each(|clause| self.add(clause.as_ref().iter().copied()));
     }
 }
 
@@ -176,10 +96,8 @@ pub fn solve_with_proof(
     let failure =
         |error: io::Error| error.downcast().map_or_else(ProofError::Write, ProofError::Limit);
     let mut solver = varisat::Solver::new();
-    solver.write_proof(Watch::new(&mut *proof, budget), ProofFormat::Drat);
-    for clause in cnf {
-        solver.add_clause(&Vec::from_iter(clause.iter().map(|&lit| to_varisat(lit))));
-    }
+    solver.write_proof(Watched(&mut *proof, budget.clone()), ProofFormat::Drat);
+    load(&mut solver, cnf, budget)?;
     solver.solve().and_then(|_| solver.close_proof()).map_err(|error| failure(io_cause(error)))?;
     let model = solver.model().map(|model| model.into_iter().map(from_varisat).collect());
     drop(solver);
@@ -190,31 +108,28 @@ pub fn solve_with_proof(
     Ok(model)
 }
 
-/// A proof writer that fails once the budget runs out, which is the only way to stop varisat.
-struct Watch<W> {
-    target: W,
-    budget: Budget,
-    /// The bytes that may still be written.
-    effort: usize,
-}
+/// A sink that takes only so many more bytes.
+struct Effort(usize);
 
-impl<W> Watch<W> {
-    fn new(target: W, budget: &Budget) -> Self {
-        Self { target, budget: budget.clone(), effort: usize::MAX }
-    }
-}
-
-impl<W: Write> Write for Watch<W> {
+impl Write for Effort {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.budget.check().map_err(io::Error::other)?;
         let spent = || io::Error::other(Limit::Size("the SAT solver used up its effort".into()));
-        self.effort = self.effort.checked_sub(bytes.len()).ok_or_else(spent)?;
-        self.target.write(bytes)
+        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(spent)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.target.flush()
+        Ok(())
     }
+}
+
+fn load(solver: &mut varisat::Solver, cnf: &Cnf, budget: &Budget) -> Result<(), Limit> {
+    let mut buffer = vec![];
+    for (done, clause) in cnf.iter().enumerate() {
+        poll(budget, done)?;
+        solver.add_clause(converted(&mut buffer, clause.iter().copied()));
+    }
+    Ok(())
 }
 
 fn io_cause(error: SolverError) -> io::Error {
@@ -224,8 +139,13 @@ fn io_cause(error: SolverError) -> io::Error {
     }
 }
 
-fn to_varisat(lit: Lit) -> varisat::Lit {
-    varisat::Lit::from_index(lit.vidx(), lit.is_pos())
+fn converted(
+    buffer: &mut Vec<varisat::Lit>,
+    lits: impl IntoIterator<Item = Lit>,
+) -> &[varisat::Lit] {
+    buffer.clear();
+    buffer.extend(lits.into_iter().map(|lit| varisat::Lit::from_index(lit.vidx(), lit.is_pos())));
+    buffer
 }
 
 fn from_varisat(lit: varisat::Lit) -> Lit {

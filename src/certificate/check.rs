@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::BufRead;
 use std::ops::Range;
+use std::sync::OnceLock;
+use std::thread::Builder;
 
 use super::{Aim, CheckError, Flaw, NodeId, Plan, Reader, Record, Referee, Tactic};
 use crate::game::{Cell, Claim, Game, Outcome, Phase, Player, Simulator};
@@ -17,13 +19,19 @@ const NODES_PER_THREAD: usize = 128;
 pub struct CheckOptions<'a> {
     /// The number of threads.
     pub threads: usize,
-    /// Asked often; checking ends with [`CheckError::Stopped`] once it says yes.
+    /// Asked for each record; checking ends with [`CheckError::Stopped`] once it says yes.
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Default for CheckOptions<'_> {
     fn default() -> Self {
         Self { threads: 1, should_stop: &|| false }
+    }
+}
+
+impl CheckOptions<'_> {
+    fn poll(&self) -> Result<(), CheckError> {
+        if (self.should_stop)() { Err(CheckError::Stopped) } else { Ok(()) }
     }
 }
 
@@ -40,12 +48,11 @@ pub struct Size {
 
 /// One strategy of an accepted certificate.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// What it does.
     pub plan: Plan,
-    /// The game that it was checked in, if its part or its view makes that another.
-    pub game: Option<Game>,
+    /// Empty until somebody asks, since there may be many thousands of parts.
+    game: OnceLock<Option<Box<Game>>>,
     /// Where its records are in the file.
     pub records: Range<u64>,
 }
@@ -69,6 +76,18 @@ impl Certified {
     /// The strategies, in order.
     pub fn strategies(&self) -> &[Checked] {
         &self.strategies
+    }
+
+    /// The strategies in order, each with the game that it was checked in. Where a part or a view
+    /// makes that another game, it is built anew and then kept.
+    pub fn strategies_in_their_games(&self) -> impl Iterator<Item = (&Plan, &Game)> {
+        self.strategies().iter().map(|Checked { plan, game, .. }| {
+            let build = || match plan.game(self.game()).expect("the plan was checked") {
+                Cow::Owned(own) => Some(Box::new(own)),
+                Cow::Borrowed(_) => None,
+            };
+            (plan, game.get_or_init(build).as_deref().unwrap_or(self.game()))
+        })
     }
 
     /// What was proved.
@@ -101,16 +120,16 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
     for plan in &header.strategies {
         let begins = reader.bytes_read();
         let part = plan.part.as_ref().map(|_| strategies.len());
-        let own = game_of(plan, &game)
+        let own = plan
+            .game(&game)
             .map_err(|flaw| CheckError::in_plan(plan.prover, flaw).in_part(part))?;
         let root = crate::with_width!(game.cell_count(), W => {
             check_strategy(&Simulator::<W>::new(&own), plan, &strategies, &mut reader, options, &mut size)
         });
         let root = root.map_err(|error| error.in_part(part))?;
-        let own = matches!(own, Cow::Owned(_)).then(|| own.into_owned());
         strategies.push(Checked {
             plan: plan.clone(),
-            game: own,
+            game: OnceLock::new(),
             records: begins..reader.bytes_read(),
         });
         // A strategy that the claim does not need says nothing about how to begin.
@@ -123,13 +142,6 @@ pub fn check(source: impl BufRead, options: &CheckOptions) -> Result<Certified, 
     }
     size.bytes = reader.finish()?;
     Ok(Certified { game, strategies, claim: header.claim, first_move, size })
-}
-
-/// The game in which the strategy for `plan` is checked.
-fn game_of<'g>(plan: &Plan, whole: &'g Game) -> Result<Cow<'g, Game>, Flaw> {
-    let Some(part) = &plan.part else { return plan.viewed(whole).ok_or(Flaw::RuleDoesNotApply) };
-    let rest = part.game(whole).ok_or(Flaw::BadPart)?;
-    Ok(Cow::Owned(plan.viewed(&rest).ok_or(Flaw::RuleDoesNotApply)?.into_owned()))
 }
 
 /// Whether `claim` follows if every plan is carried out.
@@ -160,18 +172,17 @@ fn check_strategy<const W: usize>(
     size: &mut Size,
 ) -> Result<Tactic, CheckError> {
     let mut referee = Referee::new(sim, plan.clone())?;
+    // A part has no parts, and looking for them would take time that grows with their square.
     let earlier = if plan.part.is_none() { earlier } else { &[] };
     for part in earlier.iter().filter(|earlier| earlier.plan.is_part_of(plan)) {
-        let node = plan.node_of(part, sim);
+        let node = plan.node_of(&part.plan, sim);
         referee.add_node(node.ok_or(CheckError::in_plan(plan.prover, Flaw::RuleDoesNotApply))?);
     }
     let mut batch = vec![];
     loop {
+        options.poll()?;
         let mut root = None;
         match reader.record(sim)? {
-            Record::Symmetry(_) | Record::Root(_) if (options.should_stop)() => {
-                return Err(CheckError::Stopped);
-            }
             Record::Symmetry(permutation) => referee.add_symmetry(permutation)?,
             Record::Node(state, tactic) => batch.push((referee.add_node(state), tactic)),
             Record::Root(tactic) => root = Some(Tactic::decode(&tactic, sim.game.cell_count())?),
@@ -200,18 +211,20 @@ fn check_batch<const W: usize>(
     let threads = options.threads.min(batch.len() / NODES_PER_THREAD).max(1);
     let check_share = |share: usize| {
         batch.iter().skip(share).step_by(threads).try_fold(0, |count, (id, bytes)| {
-            if (options.should_stop)() {
-                return Err(CheckError::Stopped);
-            }
+            options.poll()?;
             let tactic = Tactic::decode(bytes, referee.sim.game.cell_count())?;
             referee.check_node(*id, &tactic)?;
             Ok(count + replies(&tactic))
         })
     };
     std::thread::scope(|scope| {
-        let others = Vec::from_iter((1..threads).map(|i| scope.spawn(move || check_share(i))));
+        let spawn = |share| Builder::new().spawn_scoped(scope, move || check_share(share));
+        // Where no thread can be started, this one does that share too.
+        let others = Vec::from_iter((1..threads).map(|share| spawn(share).or(Err(share))));
         let own = check_share(0);
-        let others = others.into_iter().map(|t| t.join().expect("checking does not panic"));
+        let others = others.into_iter().map(|thread| {
+            thread.map_or_else(check_share, |t| t.join().expect("checking does not panic"))
+        });
         std::iter::once(own).chain(others).sum()
     })
 }

@@ -81,6 +81,8 @@ pub enum Flaw {
     DecidedNode,
     #[error("the part does not begin at an undecided position of the game")]
     BadPart,
+    #[error("the view is not defined for this game, or is too large to build")]
+    BadView,
     #[error("a player moves out of turn")]
     WrongTurn,
     #[error("the prover takes a cell that may not be free")]

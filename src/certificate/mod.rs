@@ -16,7 +16,7 @@ mod write;
 
 pub use check::{Certified, CheckOptions, Checked, Size, check};
 pub use error::{CheckError, Flaw, Place};
-pub use limited::within;
+pub use limited::{watched, within};
 pub use node::{
     Action, Aim, FORMAT_VERSION, Header, Link, NodeId, Plan, Step, StepId, SymmetryId, Tactic,
     Then, Word,

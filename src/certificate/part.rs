@@ -1,9 +1,11 @@
 //! A strategy may be for a later position, so that a proof can be put together from separate runs.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Checked, Plan, State, View};
-use crate::game::{Cell, Game, PerPlayer, Phase, Position, Rules, Simulator};
+use super::{Aim, Flaw, Plan, State, View};
+use crate::game::{Cell, Game, PerPlayer, Phase, Player, Position, Rules, Simulator};
 
 /// Where the strategy for a part of a game begins.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,19 +36,30 @@ impl Part {
 }
 
 impl Plan {
-    /// The node that the checked strategy for a `part` is to this plan's strategy for the whole game.
-    /// None if it proves too little, or if this plan's view is another game.
+    /// The game in which the strategy for this plan is checked.
+    pub(super) fn game<'g>(&self, whole: &'g Game) -> Result<Cow<'g, Game>, Flaw> {
+        let Some(part) = &self.part else {
+            return self.viewed(whole).ok_or(Flaw::BadView);
+        };
+        let rest = part.game(whole).ok_or(Flaw::BadPart)?;
+        Ok(Cow::Owned(self.viewed(&rest).ok_or(Flaw::BadView)?.into_owned()))
+    }
+
+    /// The node that the checked strategy for `plan`, a part, is to this plan's strategy for the whole
+    /// game. None if it proves too little, or if this plan's view is another game.
     pub(super) fn node_of<const W: usize>(
         &self,
-        part: &Checked,
+        plan: &Self,
         sim: &Simulator<W>,
     ) -> Option<State<W>> {
-        let (plan, start) = (&part.plan, &part.game.as_ref()?.rules().start);
-        let position = Position { held: PerPlayer::from_fn(|holder| start[holder][..].into()) };
+        let (part, mut position) = (plan.part.as_ref()?, Position::default());
+        for player in Player::BOTH {
+            position.held[sim.holder(player)] |= part.start[player][..].into();
+        }
         // Whoever wins holds for ever.
         let depth = plan.depth.filter(|_| plan.aim == self.aim).unwrap_or(usize::MAX);
         let serves = self.view == View::Whole && (plan.aim == Aim::Win || self.aim == Aim::Hold);
-        serves.then_some(State::of(sim, &position, Phase(plan.part.as_ref()?.phase), depth))
+        serves.then_some(State::of(sim, &position, Phase(part.phase), depth))
     }
 
     /// Whether this plan is for a part that the strategy for `whole` begins with as a node.

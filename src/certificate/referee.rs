@@ -1,5 +1,7 @@
 //! Checks one step of a strategy: plays its moves, and asks the rules about what they reach.
 
+use smallvec::SmallVec;
+
 use super::rules::{
     Overlaps, Residual, SpareMoves, Twins, blockade, covers_live_lines, dominates, mirror, paired,
 };
@@ -207,8 +209,14 @@ impl<'s, const W: usize> Referee<'s, W> {
         if id >= before {
             return Err(Flaw::ForwardReference);
         }
-        for &symmetry in word {
-            state.permute(self.symmetry(symmetry, before)?);
+        if !word.is_empty() {
+            let mut letters = SmallVec::<[&[Cell]; 32]>::new();
+            for &symmetry in word {
+                letters.push(self.symmetry(symmetry, before)?.images());
+            }
+            // Taking each cell through the whole word unpacks the sets only once.
+            let letters = &letters[..];
+            state.rename(|cell| letters.iter().fold(cell, |cell, images| images[cell.index()]));
         }
         self.twins.sort(&mut state);
         let node = &self.nodes[id.0 as usize];

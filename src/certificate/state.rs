@@ -1,8 +1,6 @@
 //! A set of positions at a known place in the turn order: what a node speaks about.
 
-use crate::game::{
-    Cell, CellSet, Holding, PerPlayer, Permutation, Phase, Player, Position, Simulator,
-};
+use crate::game::{Cell, CellSet, Holding, PerPlayer, Phase, Player, Position, Simulator};
 
 /// The undecided positions that have exactly `free_count` free cells, and in which each cell is in a
 /// state that `free` and `held` allow it.
@@ -67,14 +65,15 @@ impl<const W: usize> State<W> {
         self.phase = next;
     }
 
-    /// Renames the cells.
+    /// Renames the cells by `image`, which must be a permutation.
     #[inline]
-    pub fn permute(&mut self, permutation: &Permutation) {
+    pub fn rename(&mut self, image: impl Fn(Cell) -> Cell) {
         let board = self.free | self.held.0[0] | self.held.0[1];
-        self.held = PerPlayer::from_fn(|holder| permutation.apply(self.held[holder]));
+        let renamed = |cells: CellSet<W>| cells.iter().map(&image).collect();
+        self.held = PerPlayer(self.held.0.map(renamed));
         self.free = match self.exact {
             true => board - self.held.0[0] - self.held.0[1],
-            false => permutation.apply(self.free),
+            false => renamed(self.free),
         };
     }
 

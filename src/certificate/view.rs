@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
-use crate::game::{Cell, CellSet, Condition, Game, Network, Outcome, Player, Rules};
+use crate::game::{Cell, CellSet, Condition, Game, Network, Outcome, PerPlayer, Player, Rules};
 
 /// The most steps that are spent on listing the paths of one condition's networks.
 const MAX_STEPS: usize = 1 << 18;
@@ -44,7 +44,10 @@ impl Plan {
             first_moves: rules.first_moves.clone(),
             // A board that cannot fill in time may have any outcome.
             full_board: if moves < game.free_count() { Outcome::Draw } else { rules.full_board },
-            ..Rules::new(rules.cells.clone())
+            cells: rules.cells.clone(),
+            claims: rules.claims,
+            wins: PerPlayer::both(Condition::NEVER),
+            loses: rules.loses.clone(),
         };
         for player in Player::BOTH {
             if self.view == View::Lines || player != self.prover {

@@ -51,7 +51,7 @@ impl Analyse {
         let analysis = progress::watch("analysing", &solver.budget, analyse)?;
         let seconds = solver.budget.elapsed().as_secs_f64();
         if self.json {
-            output::print(solve::with_run(to_json(&game, &analysis), &self.game.game, seconds))?;
+            output::print(solve::with_run(to_json(&game, &analysis), &self.game.typed(), seconds))?;
         } else {
             output::print(self.report(&game, &analysis).add("Time", format!("{seconds:.3} s")))?;
         }

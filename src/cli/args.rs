@@ -20,6 +20,11 @@ pub struct GameArgs {
 
 #[cfg(feature = "solve")]
 impl GameArgs {
+    /// The game as it was given, with its options.
+    pub fn typed(&self) -> String {
+        self.game.clone() + &self.options.typed()
+    }
+
     pub fn load(&self, budget: &Budget) -> Result<Loaded, InputError> {
         self.options.load_within(&self.game, budget)
     }
@@ -40,6 +45,21 @@ impl GameOptions {
     #[cfg(feature = "solve")]
     pub fn load(&self, source: &str) -> Result<Loaded, InputError> {
         self.load_within(source, &Budget::unlimited())
+    }
+
+    /// The options as they could be typed again, each after a space. With them a name says which game it is.
+    #[cfg(feature = "solve")]
+    pub fn typed(&self) -> String {
+        let ListOptions { goal, claims, cells } = &self.list;
+        let goal = goal.and_then(|goal| clap::ValueEnum::to_possible_value(&goal));
+        let options = [
+            ("goal", goal.map(|goal| goal.get_name().to_owned())),
+            ("claims", claims.map(|claims| format!("{claims:?}").to_lowercase())),
+            ("cells", cells.clone()),
+            ("moves", self.moves.clone()),
+        ];
+        let typed = |(key, value): (_, Option<String>)| Some(format!(" --{key} {}", value?));
+        options.into_iter().filter_map(typed).collect()
     }
 
     pub fn load_within(&self, source: &str, budget: &Budget) -> Result<Loaded, InputError> {

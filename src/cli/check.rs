@@ -1,15 +1,18 @@
 //! `gamecert check`: runs the checker alone.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
-use gamecert::certificate::{self, Certified, CheckError};
+use gamecert::certificate::{self, Certified, CheckError, CheckOptions};
 use gamecert::game::{Claim, Question};
 use gamecert::input::{self, Loaded};
 use gamecert::limits::Budget;
+use gamecert::watched::abandon_at_limit;
 use itertools::Itertools;
+use serde_json::json;
 
 use super::args::{GameOptions, LimitArgs, QuestionArgs};
 use super::exit::Wrong;
@@ -54,23 +57,40 @@ impl Check {
             output::ensure_writable(path, &self.certificate)?;
             output::ensure_distinct(path, self.game.as_deref().unwrap_or_default())?;
         }
-        let file = File::open(&self.certificate).with_context(|| format!("cannot read {name}"))?;
-        let check = || checked(BufReader::new(file), &self.certificate, &budget);
+        let file = File::open(&self.certificate).with_context(|| cannot_read(&self.certificate))?;
+        let check = || {
+            checked_file(&self.certificate, &budget, |options| {
+                certificate::check(BufReader::new(file), options)
+            })
+        };
         let certified = progress::watch("checking", &budget, check)?;
-        let game = certified.game();
+        // Listing and comparing rules can take far longer than checking, if a file is made for that.
+        let (certified, expected) = (Arc::new(certified), Arc::new(expected));
         if let Some(path) = &self.save_game {
-            output::save(path, &input::to_toml(game))?;
+            let certified = certified.clone();
+            let text = abandon_at_limit(&budget, move || input::to_toml(certified.game()))?;
+            output::save(path, &text)?;
         }
-        compare(&certified, expected.as_ref(), question).with_context(|| name.to_string())?;
+        let (ours, theirs) = (certified.clone(), expected.clone());
+        abandon_at_limit(&budget, move || compare(&ours, Option::as_ref(&theirs), question))?
+            .with_context(|| name.to_string())?;
+        let game = certified.game();
         let seconds = budget.elapsed().as_secs_f64();
         if self.json {
             let mut answer = answer::json(&certified);
+            if let (Claim::Outcome(outcome), Question::Wins { player, depth }) =
+                (certified.claim(), question)
+            {
+                let wins = outcome.winner() == Some(player);
+                (answer["player"], answer["depth"], answer["wins"]) =
+                    (json!(player), json!(depth), wins.into());
+            }
             answer["label"] = game.labels.title.as_str().into();
             answer["seconds"] = seconds.into();
             output::print(answer)?;
         } else {
             let mut report = Report::default();
-            match &expected {
+            match &*expected {
                 Some(loaded) => {
                     report.add("Game", format!("the same as {}", answer::labels(&loaded.game)))
                 }
@@ -95,17 +115,45 @@ impl Check {
 /// Reads the file at `path` into memory, and checks it.
 #[cfg(feature = "solve")]
 pub fn open(path: &Path, budget: &Budget) -> anyhow::Result<(certificate::Certificate, Certified)> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = std::fs::read(path).with_context(|| cannot_read(path))?;
     let certificate = certificate::Certificate::from(bytes);
-    let check = || checked(certificate.reader(), path, budget);
+    let copy = certificate.clone();
+    let check = || checked_file(path, budget, move |options| copy.check(options));
     let certified = progress::watch("checking", budget, check)?;
     Ok((certificate, certified))
 }
 
-/// Checks `source`, which holds the file at `path`.
-pub fn checked(source: impl BufRead, path: &Path, budget: &Budget) -> anyhow::Result<Certified> {
+/// Checks `source`, which this run put together from `path`.
+#[cfg(feature = "solve")]
+pub fn checked(
+    source: impl std::io::BufRead,
+    path: &Path,
+    budget: &Budget,
+) -> anyhow::Result<Certified> {
+    named(certificate::within(budget, |options| certificate::check(source, options))?, path)
+}
+
+/// Runs `check` on the file at `path`, which anyone may have written.
+fn checked_file(
+    path: &Path,
+    budget: &Budget,
+    check: impl FnOnce(&CheckOptions) -> Result<Certified, CheckError> + Send + 'static,
+) -> anyhow::Result<Certified> {
+    named(certificate::watched(budget, check)?, path)
+}
+
+fn cannot_read(path: &Path) -> String {
+    let name = path.display().to_string();
+    match input::catalogue::family(&name) {
+        Some(_) => {
+            format!("{name} is a game; a certificate is the file that solve --certificate writes")
+        }
+        None => format!("cannot read {name}"),
+    }
+}
+
+fn named(result: Result<Certified, CheckError>, path: &Path) -> anyhow::Result<Certified> {
     let name = path.display();
-    let result = certificate::within(budget, |options| certificate::check(source, options))?;
     result.map_err(|error| {
         let context = match error {
             CheckError::Io(_) => format!("cannot read {name}"),
@@ -140,6 +188,7 @@ fn compare(
         {
             Ok(())
         }
+        Claim::Outcome(_) if moves(depth) == moves(None) => Ok(()),
         claim => Err(Wrong(format!(
             "it answers another question than whether the {player} player can force a win within {}. It proves this: {}",
             output::count(moves(depth), "move"),

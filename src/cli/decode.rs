@@ -1,7 +1,6 @@
 //! `gamecert decode`: turns what a SAT solver printed elsewhere into a checked certificate.
 
 use std::fs::File;
-use std::io::BufReader;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
@@ -52,7 +51,7 @@ impl Decode {
         }
         let name = self.solution.display();
         let Printed { verdicts, literals } = File::open(&self.solution)
-            .and_then(|file| Printed::read(BufReader::new(file)))
+            .and_then(Printed::read)
             .with_context(|| format!("cannot read {name}"))?;
         let model = match verdicts[..] {
             [Some(true)] => Answer { truth: true, literals },

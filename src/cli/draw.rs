@@ -37,7 +37,14 @@ pub struct Draw {
 
 impl Draw {
     pub fn run(self) -> anyhow::Result<Exit> {
-        output::ensure_distinct(&self.output, &self.game)?;
+        output::ensure_writable(&self.output, &self.game)?;
+        let ending = self.output.extension().unwrap_or_default();
+        anyhow::ensure!(
+            !["png", "pdf", "jpg", "jpeg", "eps"]
+                .iter()
+                .any(|other| ending.eq_ignore_ascii_case(other)),
+            "draw writes SVG only; rsvg-convert or Inkscape turns that into other formats"
+        );
         let game = input::load_with(&self.game, &self.list)?.game;
         let mut picture = Picture::of(&play_of(&game, self.moves.as_deref())?);
         if let Some(cells) = &self.shade {

@@ -1,19 +1,17 @@
 //! `gamecert encode`: writes a question as a formula for other solvers.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::ValueEnum;
 use gamecert::certificate::Plan;
 use gamecert::encode::{Encoding, Formula, Switch, dimacs_size};
 use gamecert::engine::sat::StrategyInstance;
-use gamecert::files::write_atomically;
 use gamecert::game::Question;
 use serde_json::{Value, json};
 
 use super::args::{GameArgs, LimitArgs, QuestionArgs};
-use super::{Exit, output};
+use super::{Exit, output, save};
 
 /// Write "can this player force a win?" as a formula for other solvers
 #[derive(Debug, clap::Args)]
@@ -27,9 +25,9 @@ pub struct Encode {
     game: GameArgs,
     #[command(flatten)]
     question: QuestionArgs,
-    /// The kind of file
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
+    /// The kind of file [default: by the file's ending, or else qdimacs]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
     /// Write the formula to this file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -53,14 +51,14 @@ pub struct Encode {
     json: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Format {
     /// The quantified formula as clauses
-    #[default]
     Qdimacs,
     /// The quantified formula as a circuit, in QCIR-G14
     Qcir,
     /// The complete SAT instance whose models are the player's winning strategies
+    #[value(alias = "cnf")]
     Dimacs,
 }
 
@@ -80,32 +78,37 @@ impl Encode {
             bail!("a formula is true or false, so encode needs --player first or --player second");
         };
         output::ensure_writable(&self.output, &self.game.game)?;
-        let size = if self.format == Format::Dimacs {
+        let size = if self.format() == Format::Dimacs {
             let plan = Plan::answering(player, depth, !self.opposing);
             let instance = StrategyInstance::new(&loaded.game, plan, &budget)?;
-            self.save(|out| instance.write(out))?;
+            save::within(&self.output, &budget, |out| instance.write(out))?;
             let [variables, clauses] = dimacs_size(instance.cnf());
             json!({ "variables": variables, "clauses": clauses })
         } else {
             let formula = Formula::new(&loaded.game, player, depth, encoding, &budget)?;
-            if self.format == Format::Qcir {
-                self.save(|out| formula.write_qcir(out))?;
+            if self.format() == Format::Qcir {
+                save::within(&self.output, &budget, |out| formula.write_qcir(out))?;
             } else {
-                self.save(|out| formula.write_qdimacs(out))?;
+                save::within(&self.output, &budget, |out| formula.write_qdimacs(out))?;
             }
             serde_json::to_value(formula.statistics())?
         };
         self.print(size).map(|()| Exit::Success)
     }
 
+    fn format(&self) -> Format {
+        let by_ending = || Format::from_str(self.output.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_ending).unwrap_or(Format::Qdimacs)
+    }
+
     fn encoding(&self) -> anyhow::Result<Encoding> {
         ensure!(
-            !self.opposing || self.format == Format::Dimacs,
+            !self.opposing || self.format() == Format::Dimacs,
             "--opposing belongs to --format dimacs"
         );
         let untouched = self.encoding.is_none() && self.with.is_empty() && self.without.is_empty();
         ensure!(
-            untouched || self.format != Format::Dimacs,
+            untouched || self.format() != Format::Dimacs,
             "--encoding, --with and --without belong to --format qdimacs and qcir"
         );
         if let Some(switch) = self.with.iter().find(|switch| self.without.contains(switch)) {
@@ -115,10 +118,6 @@ impl Encode {
         let preset = if plain { Encoding::PLAIN } else { Encoding::default() };
         let with = self.with.iter().copied().fold(preset, Encoding::with);
         Ok(self.without.iter().copied().fold(with, Encoding::without))
-    }
-
-    fn save(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-        write_atomically(&self.output, fill).with_context(|| output::cannot_write(&self.output))
     }
 
     fn print(&self, mut size: Value) -> anyhow::Result<()> {

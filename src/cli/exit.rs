@@ -52,10 +52,15 @@ pub fn report(error: &anyhow::Error, json: bool) -> Exit {
     let message = message.unwrap_or_default();
     output::note(format!("{label}: {message}"));
     if json && !output::has_printed() {
-        // The error that matters has been reported.
-        let _ = output::print(serde_json::json!({ "certified": false, "error": message }));
+        report_in_json(&message);
     }
     exit
+}
+
+/// Prints the one JSON value of a command that has failed.
+pub fn report_in_json(message: &str) {
+    // The error that matters goes to standard error too.
+    let _ = output::print(serde_json::json!({ "certified": false, "error": message }));
 }
 
 fn classify(error: &(dyn std::error::Error + 'static)) -> Option<Exit> {
@@ -73,6 +78,10 @@ fn classify(error: &(dyn std::error::Error + 'static)) -> Option<Exit> {
         Some(CheckError::Stopped) => Some(Exit::Unknown),
         Some(_) => Some(Exit::Wrong),
         None if error.is::<Wrong>() => Some(Exit::Wrong),
-        None => error.is::<Limit>().then_some(Exit::Unknown),
+        None => {
+            let inner = error.downcast_ref().and_then(std::io::Error::get_ref);
+            let is_limit = error.is::<Limit>() || inner.is_some_and(|inner| inner.is::<Limit>());
+            is_limit.then_some(Exit::Unknown)
+        }
     }
 }

@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::ValueEnum;
 use gamecert::certificate::{Aim, Plan};
 use gamecert::encode::{Encoding, Formula};
 use gamecert::engine::sat::StrategyInstance;
 use gamecert::export::{Functions, MoveTable};
-use gamecert::files::write_atomically;
 use gamecert::game::Player;
 use gamecert::limits::Budget;
 use gamecert::replay::Playbook;
@@ -17,7 +16,7 @@ use rustsat::instances::Cnf;
 
 use super::args::{self, LimitArgs};
 use super::exit::Wrong;
-use super::{Exit, check, output, progress, refute};
+use super::{Exit, check, output, progress, refute, save};
 
 /// Turn a certificate into evidence that rests on the encoder instead of the checker
 #[derive(Debug, clap::Args)]
@@ -89,27 +88,31 @@ impl Export {
         let (game, plan) = (book.game(), book.plan());
         if self.format == Format::Qdimacs {
             let formula = Formula::new(game, plan.attacker(), plan.depth, Encoding::PLAIN, budget)?;
-            return save(&self.output, |out| formula.write_qdimacs(out));
+            return write(&self.output, budget, |out| formula.write_qdimacs(out));
         }
         if self.format == Format::Instance {
             let opposite = Plan::answering(plan.attacker(), plan.depth, plan.aim != Aim::Win);
             let instance = StrategyInstance::new(game, opposite, budget)?;
-            save(&self.output, |out| instance.write(out))?;
+            write(&self.output, budget, |out| instance.write(out))?;
             return self.proof.iter().try_for_each(|path| prove(instance.cnf(), path, budget));
         }
         let table = MoveTable::new(book, budget)?;
         let functions = Functions::new(game, plan, |position| table.get(position), budget)?;
         if self.format == Format::Aiger {
             let binary = self.output.extension().is_some_and(|extension| extension == "aig");
-            return save(&self.output, |out| functions.write_aiger(out, binary));
+            return write(&self.output, budget, |out| functions.write_aiger(out, binary));
         }
-        save(&self.output, |out| functions.write_dimacs(out))?;
+        write(&self.output, budget, |out| functions.write_dimacs(out))?;
         self.proof.iter().try_for_each(|path| prove(&functions.test(), path, budget))
     }
 }
 
-fn save(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    write_atomically(path, fill).with_context(|| output::cannot_write(path))?;
+fn write(
+    path: &Path,
+    budget: &Budget,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    save::within(path, budget, fill)?;
     output::note(format!("wrote {}", path.display()));
     Ok(())
 }

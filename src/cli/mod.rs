@@ -24,6 +24,8 @@ mod find;
 #[cfg(feature = "solve")]
 mod latex;
 #[cfg(feature = "solve")]
+mod manifest;
+#[cfg(feature = "solve")]
 mod merge;
 mod output;
 #[cfg(feature = "solve")]
@@ -35,6 +37,8 @@ mod play;
 mod progress;
 #[cfg(feature = "solve")]
 mod refute;
+#[cfg(feature = "solve")]
+mod save;
 #[cfg(feature = "solve")]
 mod sheet;
 mod show;
@@ -116,7 +120,12 @@ commands! {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+            exit::report_in_json(error.to_string().lines().next().unwrap_or_default());
+        }
+        error.exit()
+    });
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let wants_json = |(_, args): (_, &ArgMatches)| {
         let formats = args.try_get_raw("format").ok().flatten();

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context;
 use gamecert::files;
+use gamecert::input::is_invisible;
 use itertools::Itertools;
 
 /// The columns of a report: its labels, and its whole width.
@@ -24,7 +25,7 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
         note(text);
         return Ok(());
     }
-    match writeln!(io::stdout().lock(), "{text}") {
+    match writeln!(io::stdout().lock(), "{}", visible(text)) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -38,12 +39,26 @@ pub fn has_printed() -> bool {
 /// Prints a message to standard error.
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure.
-    let _ = writeln!(io::stderr().lock(), "{text}");
+    let _ = writeln!(io::stderr().lock(), "{}", visible(text));
+}
+
+/// `text` with its invisible characters escaped as in JSON, so that no name in it can pose as more output.
+fn visible(text: impl Display) -> String {
+    let text = text.to_string();
+    let escaped = |c: char| match is_invisible(c) {
+        true => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).join(""),
+        false => c.into(),
+    };
+    if text.contains(is_invisible) { text.chars().map(escaped).collect() } else { text }
 }
 
 /// Finds out before a long run, without changing anything, whether `path` can be written and is
 /// not the file `input`. If it is standard output, [`print`] turns to standard error.
 pub fn ensure_writable(path: &Path, input: impl AsRef<Path>) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        path != Path::new("-"),
+        "for standard output write /dev/stdout, and for a file ./-"
+    );
     STDOUT_IS_TAKEN.fetch_or(files::is_standard_output(path), Relaxed);
     ensure_distinct(path, input)?;
     files::try_writing(path).with_context(|| cannot_write(path))

@@ -61,8 +61,9 @@ impl Pairing {
 
         let player = if self.hold { self.player.other() } else { self.player };
         let (depth, wins) = (self.depth, !self.hold);
-        let instance = PairingInstance::new(&game, Plan::answering(player, depth, wins), self.kind)
-            .map_err(|error| match error {
+        let plan = Plan::answering(player, depth, wins);
+        let instance =
+            PairingInstance::new(&game, plan, self.kind, &budget).map_err(|error| match error {
                 PairingError::Limit(limit) => anyhow::Error::new(limit),
                 error => anyhow::Error::new(error).context(self.game.game.clone()),
             })?;

@@ -91,7 +91,7 @@ impl<'r> Sheet<'r> {
                 result(Claim::Wins { player, depth, wins: false }).len()
             }
         };
-        let names = rows.iter().map(|row| row.name.escape_debug().count()).chain(["Game".len()]);
+        let names = rows.iter().map(|row| row.label.escape_debug().count()).chain(["Game".len()]);
         let widths =
             [names.max(), rows.iter().map(longest_result).max()].map(Option::unwrap_or_default);
         let sheet = Self { format, title, rows, entries: vec![], widths };
@@ -112,7 +112,7 @@ impl<'r> Sheet<'r> {
             (Some(_), Some(file)) => format!("checked, written to {file}"),
         };
         self.print_text([
-            self.rows[self.entries.len()].name.escape_debug().to_string(),
+            self.rows[self.entries.len()].label.escape_debug().to_string(),
             entry.result(),
             entry.field("/first_move"),
             output::thousands(entry.field("/size/nodes")),

@@ -59,25 +59,20 @@ pub struct Solving {
 impl Solve {
     pub fn run(self) -> anyhow::Result<Exit> {
         let solver = self.solving.solver(self.certificate.as_deref())?;
-        let loaded = self.game.load(&solver.budget);
+        let (name, loaded) = (&self.game.typed(), self.game.load(&solver.budget));
         if let Err(InputError { limit: Some(limit), .. }) = &loaded
             && self.solving.json
         {
             let unknown =
                 answer::unknown_json(self.question.or(None).unwrap_or(Question::Outcome), limit);
-            output::print(with_run(
-                unknown,
-                &self.game.game,
-                solver.budget.elapsed().as_secs_f64(),
-            ))?;
+            output::print(with_run(unknown, name, solver.budget.elapsed().as_secs_f64()))?;
         }
         let loaded = loaded?;
         let question = self.question.question(&loaded)?;
         if let Some(path) = &self.certificate {
             output::ensure_writable(path, &self.game.game)?;
         }
-        let printer =
-            Printer { name: &self.game.game, json: self.solving.json, budget: &solver.budget };
+        let printer = Printer { name, json: self.solving.json, budget: &solver.budget };
         printer.solve(&solver, &loaded.game, question, self.certificate.as_deref())
     }
 }

@@ -14,9 +14,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::args::{GameOptions, LimitArgs, QuestionArgs};
+use super::manifest::Manifest;
 use super::{Exit, output, progress};
-
-const MANIFEST: &str = "manifest.json";
 
 /// Write a family of QBF instances, true and false at the critical depth, with certified answers
 #[derive(Debug, clap::Args)]
@@ -62,51 +61,50 @@ impl Suite {
             .into_iter()
             .map(|(name, own)| self.question.or(own).map(|question| (name, question)))
             .try_collect()?;
-        let stems = games.iter().map(|(name, _)| stem(name)).collect_vec();
+        let options = self.options.typed();
+        let stems = games.iter().map(|(name, _)| stem(name, &options)).collect_vec();
         if let Some(stem) = stems.iter().map(|stem| stem.to_lowercase()).duplicates().next() {
             bail!("two of the games would both be written as {stem}; put them in separate suites");
         }
-        let manifest_path = self.output.join(MANIFEST);
+        let path = self.output.join(Manifest::FILE);
         std::fs::create_dir_all(&self.output)
             .with_context(|| output::cannot_write(&self.output))?;
-        output::ensure_writable(&manifest_path, "")?;
-        let (mut instances, mut unknown, mut manifest) = (vec![], vec![], Value::Null);
+        output::ensure_writable(&path, "")?;
+        let (mut manifest, mut exit) = (Manifest::open(&path)?, Exit::Success);
+        for (name, _) in &games {
+            manifest.add_unknown(&format!("{name}{options}"), "the run has not finished this game");
+        }
+        manifest.save(&path)?;
         for ((name, question), stem) in games.iter().zip(&stems) {
+            let label = format!("{name}{options}");
             let summary = match self.write_game(name, *question, stem) {
                 Ok(written) => {
-                    let summary = written
-                        .iter()
-                        .map(|one| format!("{} at depth {}", one["wins"], one["depth"]))
-                        .join(", ");
-                    let summary = format!(
-                        "{} player: {summary}",
-                        written[0]["player"].as_str().unwrap_or_default()
-                    );
-                    instances.extend(written);
+                    let player = written[0]["player"].as_str().unwrap_or_default();
+                    let side = |one: &Value| format!("{} at depth {}", one["wins"], one["depth"]);
+                    let summary =
+                        format!("{player} player: {}", written.iter().map(side).join(", "));
+                    manifest.add(&label, written);
                     summary
                 }
                 Err(error) => match error.downcast()? {
                     SolveError::Limit(limit) => {
-                        unknown.push(json!({ "game": name, "limit": limit.to_string() }));
+                        manifest.add_unknown(&label, &limit);
+                        exit = Exit::Unknown;
                         format!("unknown: {limit}")
                     }
-                    error => return Err(error).context(name.clone()),
+                    error => return Err(error).context(label),
                 },
             };
             // Rewritten after each game, so that an interrupted run leaves a true manifest.
-            manifest = json!({ "version": env!("CARGO_PKG_VERSION"), "instances": instances, "unknown": unknown });
-            output::save(&manifest_path, &format!("{manifest:#}\n"))?;
+            manifest.save(&path)?;
             if !self.json {
-                output::print(format!("{name}  {summary}"))?;
+                output::print(format!("{label}  {summary}"))?;
             }
         }
-        let written = format!(
-            "{} listed in {}",
-            output::count(instances.len(), "instance"),
-            manifest_path.display()
-        );
-        output::print(if self.json { manifest.to_string() } else { written })?;
-        Ok(if unknown.is_empty() { Exit::Success } else { Exit::Unknown })
+        let instances = output::count(manifest.instances.len(), "instance");
+        let listed = format!("{instances} listed in {}", path.display());
+        output::print(if self.json { json!(manifest).to_string() } else { listed })?;
+        Ok(exit)
     }
 
     /// Writes the one or two instances of a game, and gives their entries in the manifest.
@@ -133,7 +131,8 @@ impl Suite {
                         .with_context(|| output::cannot_write(&path))
                         .map(|()| file)
                 };
-            let mut entry = json!({ "game": name, "player": player, "depth": depth, "wins": wins, "certified": true });
+            let mut entry =
+                json!({ "player": player, "depth": depth, "wins": wins, "certified": true });
             entry["certificate"] = save("cert", &|out| {
                 std::io::copy(&mut solution.certificate.reader(), out).map(drop)
             })?
@@ -148,9 +147,6 @@ impl Suite {
                         entry["qcir"] = save("qcir", &|out| formula.write_qcir(out))?.into()
                     }
                 }
-            }
-            if let Some(moves) = &self.options.moves {
-                entry["moves"] = moves.as_str().into();
             }
             entry["size"] = json!(formula.statistics());
             Ok(entry)

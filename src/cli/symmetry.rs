@@ -29,7 +29,8 @@ impl SymmetryArgs {
         facts: &mut Value,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        let group = progress::watch("finding symmetries", budget, || Group::of(game));
+        let group =
+            progress::watch("finding symmetries", budget, || Group::within(game, &[], budget))?;
         let (order, orbits) = (group.order().to_string(), group.orbits().len());
         let size = match order.len() {
             ..=LONGEST_ORDER => thousands(&order),

@@ -43,15 +43,15 @@ pub struct Table {
 
 impl Table {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let moves = self.options.moves.as_deref();
-        let row = |(name, own)| self.question.or(own).map(|asked| Row::new(name, moves, asked));
+        let options = self.options.typed();
+        let row =
+            |(name, own)| self.question.or(own).map(|asked| Row::new(name, options.clone(), asked));
         let games = table::games(&self.games, |name| self.options.load(name))?;
         let rows: Vec<_> = games.into_iter().map(row).try_collect()?;
         let model = self.solving.interruptible_solver()?;
         let folder = self.certificates.as_deref().map(open).transpose()?;
         let format = if self.solving.wants_json() { Format::Json } else { self.format };
-        let title = self.games.join(", ")
-            + &moves.map(|moves| format!(" after {moves}")).unwrap_or_default();
+        let title = self.games.join(", ") + &options;
         let mut sheet = Sheet::begin(format, title, &rows)?;
         let (mut failure, mut unknown) = (None, vec![]);
         for (number, row) in (1..).zip(&rows) {
@@ -76,7 +76,7 @@ impl Table {
                 model.budget.cancel();
             }
             let json =
-                solve::with_run(entry.json, &row.name, solver.budget.elapsed().as_secs_f64());
+                solve::with_run(entry.json, &row.label, solver.budget.elapsed().as_secs_f64());
             sheet.add(Entry { json, ..entry })?;
         }
         sheet.finish()?;

@@ -30,9 +30,12 @@ pub fn rules(game: &Game) -> String {
     if let Some(allowed) = &rules.first_moves {
         rows.push(format!("The first move is restricted to {}.", set(game, allowed)));
     }
-    let verb = match rules.claims {
-        Claims::Owned => "on holding",
-        Claims::Shared => "if after their move the taken cells include",
+    let verb = |condition: &Condition| match (rules.claims, condition.is_monotone()) {
+        (Claims::Owned, true) => "on holding",
+        (Claims::Shared, true) => "if after their move the taken cells include",
+        // A condition with `not` is about the whole set, and not about some part of it.
+        (Claims::Owned, false) => "if after their move their cells together make up",
+        (Claims::Shared, false) => "if after their move the taken cells together make up",
     };
     let stated = rows.len();
     for (PerPlayer([first, second]), result) in [(&rules.wins, "wins"), (&rules.loses, "loses")] {
@@ -41,7 +44,11 @@ pub fn rules(game: &Game) -> String {
             false => vec![("The first", first), ("The second", second)],
         };
         for (who, condition) in subjects.into_iter().filter(|(_, c)| **c != Condition::NEVER) {
-            rows.push(format!("{who} player {result} {verb} {}.", phrase(game, condition, 0)));
+            rows.push(format!(
+                "{who} player {result} {} {}.",
+                verb(condition),
+                phrase(game, condition, 0)
+            ));
         }
     }
     if rows.len() == stated {
@@ -65,11 +72,12 @@ pub fn outcome(outcome: Outcome) -> String {
         .map_or("the game is a draw".into(), |winner| format!("the {winner} player wins"))
 }
 
-/// A cell's name, in quotes if it could be mistaken for the words around it.
+/// A cell's name, in quotes if it could be mistaken for the words around it. Its spaces are marked, so
+/// that it stays within one row.
 pub fn name(game: &Game, cell: Cell) -> String {
     let name = game.name(cell);
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if is_plain { name.into() } else { format!("{name:?}") }
+    if is_plain { name.into() } else { format!("{name:?}").replace(' ', "\u{2423}") }
 }
 
 fn set(game: &Game, cells: &[Cell]) -> String {

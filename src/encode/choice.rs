@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustsat::types::Lit;
 
-use super::{Circuit, Gates, Quantifier, Signal};
+use super::{Circuit, Quantifier, Signal};
 use crate::game::Cell;
 
 /// Inputs that name at most one of some cells.

@@ -5,13 +5,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use rustsat::types::Lit;
 
-use super::{Gates, Signal};
+use super::Signal;
 use crate::limits::{Budget, Limit};
+use crate::watched::poll;
 
 /// The most inputs that the gates of one formula may have together.
 pub const MAX_WIRES: usize = 50_000_000;
-/// The budget is polled once in this many variables.
-const POLL: usize = 1024;
 
 /// Who sets a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +37,8 @@ pub(super) struct Node {
 pub(crate) struct Circuit<'b> {
     pub(super) nodes: Vec<Node>,
     pub(super) required: Vec<Signal>,
-
     pub(super) budget: &'b Budget,
-    known: FxHashMap<Rc<[Lit]>, Lit>,
+    pub(super) known: FxHashMap<Rc<[Lit]>, Lit>,
     level: u32,
     wires: usize,
     stopped: Option<Limit>,
@@ -51,7 +49,6 @@ impl<'b> Circuit<'b> {
         Self {
             nodes: vec![],
             required: vec![],
-
             budget,
             known: FxHashMap::default(),
             level: 0,
@@ -79,6 +76,23 @@ impl<'b> Circuit<'b> {
         }
     }
 
+    /// The inputs of all gates so far.
+    pub fn wires(&self) -> usize {
+        self.wires
+    }
+
+    /// Stops now if `more` inputs, which are sure to come, would pass the limit.
+    pub fn foresee(&mut self, more: usize) {
+        if self.wires.saturating_add(more) > MAX_WIRES {
+            self.stopped.get_or_insert_with(|| {
+                Limit::Size(format!(
+                    "the formula's gates would have more than {MAX_WIRES} inputs, their limit; \
+                     a smaller depth may fit"
+                ))
+            });
+        }
+    }
+
     /// Fails if a limit was reached while the circuit was built.
     pub fn check(&self) -> Result<(), Limit> {
         self.stopped.clone().map_or(Ok(()), Err)
@@ -86,21 +100,16 @@ impl<'b> Circuit<'b> {
 
     fn push(&mut self, level: u32, inputs: Rc<[Lit]>) -> Lit {
         self.wires += inputs.len();
-        if self.wires > MAX_WIRES {
-            self.stopped = Some(Limit::Size(format!(
-                "the formula's gates have more than {MAX_WIRES} inputs, their limit; \
-                 a smaller depth may fit"
-            )));
-        } else if self.nodes.len().is_multiple_of(POLL) && self.stopped.is_none() {
-            self.stopped = self.budget.check().err();
+        self.foresee(0);
+        if self.stopped.is_none() {
+            self.stopped = poll(self.budget, self.nodes.len()).err();
         }
         self.nodes.push(Node { level, inputs, kept: false });
         Lit::positive(self.nodes.len() as u32 - 1)
     }
-}
 
-impl Gates for Circuit<'_> {
-    fn disjunction(&mut self, inputs: Vec<Lit>) -> Lit {
+    /// Names the disjunction of two or more literals, of different variables and in order.
+    pub(super) fn disjunction(&mut self, inputs: Vec<Lit>) -> Lit {
         if self.has_stopped() {
             return inputs[0];
         }
@@ -115,24 +124,8 @@ impl Gates for Circuit<'_> {
         gate
     }
 
-    /// A sequential counter: QCIR and strategy functions need gates, which a clause encoding lacks.
-    fn threshold(&mut self, count: usize, inputs: Vec<Lit>) -> Signal {
-        let mut reached = vec![Signal::FALSE; count + 1];
-        reached[0] = Signal::TRUE;
-        for (seen, &input) in inputs.iter().enumerate() {
-            let least_useful = count.saturating_sub(inputs.len() - seen - 1).max(1);
-            for number in (least_useful..=count.min(seen + 1)).rev() {
-                let now = self.and([reached[number - 1], input.into()]);
-                reached[number] = self.or([reached[number], now]);
-            }
-            if self.has_stopped() {
-                break;
-            }
-        }
-        reached[count]
-    }
-
-    fn has_stopped(&self) -> bool {
+    /// Whether a limit has been reached, so that results mean nothing and long loops should end.
+    pub(super) fn has_stopped(&self) -> bool {
         self.stopped.is_some()
     }
 }

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Gates, Signal};
+use super::{Circuit, Signal};
 use crate::game::Network;
 
 /// Whether the cells that are `held` form a path across `network`.
-pub(super) fn connects(gates: &mut impl Gates, network: &Network, held: &[Signal]) -> Signal {
+pub(super) fn connects(circuit: &mut Circuit, network: &Network, held: &[Signal]) -> Signal {
     // The borders are two more vertices, after the cells.
     let (source, sink) = (held.len(), held.len() + 1);
     let mut graph = Graph { ways: BTreeMap::new(), neighbours: vec![vec![]; held.len() + 2] };
@@ -27,24 +27,24 @@ pub(super) fn connects(gates: &mut impl Gates, network: &Network, held: &[Signal
     while let Some(place) = (cells.iter())
         .position_min_by_key(|&cell| (held[cell] != Signal::TRUE, graph.neighbours[cell].len()))
     {
-        if gates.has_stopped() {
+        if circuit.has_stopped() {
             break;
         }
         let cell = cells.remove(place);
         let mut edges = vec![];
         for other in std::mem::take(&mut graph.neighbours[cell]) {
             graph.neighbours[other].retain(|&neighbour| neighbour != cell);
-            edges.push((other, gates.or(graph.take([cell, other]))));
+            edges.push((other, circuit.or(graph.take([cell, other]))));
         }
         for (place, &(a, to_a)) in edges.iter().enumerate() {
             for &(b, to_b) in &edges[..place] {
                 if graph.ways.get(&key([a, b])).is_none_or(|ways| ways[0] != Signal::TRUE) {
-                    graph.join([a, b], gates.and([to_a, held[cell], to_b]));
+                    graph.join([a, b], circuit.and([to_a, held[cell], to_b]));
                 }
             }
         }
     }
-    gates.or(graph.take([source, sink]))
+    circuit.or(graph.take([source, sink]))
 }
 
 struct Graph {

@@ -12,7 +12,11 @@ use super::Signal;
 ///
 /// Repeated literals and tautologies are left out. The format has no empty clause or matrix, so
 /// those become formulas of one variable.
-pub fn write_dimacs(out: &mut dyn Write, comments: &[String], cnf: &Cnf) -> io::Result<()> {
+pub fn write_dimacs(
+    out: &mut dyn Write,
+    comments: impl IntoIterator<Item = String>,
+    cnf: &Cnf,
+) -> io::Result<()> {
     let [variables, count] = dimacs_size(cnf);
     write_comments(out, "c", comments)?;
     writeln!(out, "p cnf {variables} {count}")?;
@@ -40,9 +44,9 @@ fn clauses(cnf: &Cnf) -> impl Iterator<Item = Vec<Lit>> {
 pub(super) fn write_comments(
     out: &mut dyn Write,
     mark: &str,
-    comments: &[String],
+    comments: impl IntoIterator<Item = String>,
 ) -> io::Result<()> {
-    let mut lines = comments.iter().map(|comment| comment.replace(char::is_control, " "));
+    let mut lines = comments.into_iter().map(|comment| comment.replace(char::is_control, " "));
     lines.try_for_each(|line| writeln!(out, "{mark} {line}"))
 }
 
@@ -51,6 +55,10 @@ pub(super) fn write_row(
     out: &mut dyn Write,
     lits: impl IntoIterator<Item = Lit>,
 ) -> io::Result<()> {
-    lits.into_iter().try_for_each(|lit| write!(out, "{} ", lit.to_ipasir()))?;
+    let mut digits = itoa::Buffer::new();
+    for lit in lits {
+        out.write_all(digits.format(lit.to_ipasir()).as_bytes())?;
+        out.write_all(b" ")?;
+    }
     out.write_all(b"0\n")
 }

@@ -3,7 +3,7 @@
 use rustsat::instances::Cnf;
 use rustsat::types::{Lit, Var};
 
-use super::{Block, Choice, Circuit, Encoding, Gate, Matrix, Switch, exact, relaxed};
+use super::{Block, Choice, Circuit, Encoding, Gate, Matrix, Quantifier, Switch, exact, relaxed};
 use crate::game::{Cell, Game, Outcome, Phase, Player};
 use crate::limits::{Budget, Limit};
 
@@ -115,11 +115,18 @@ impl<'g> Formula<'g> {
         &self.matrix.gates
     }
 
+    /// How many numbers the variables and the gates take together.
+    pub(crate) fn numbers_used(&self) -> usize {
+        let quantified = self.prefix().iter().flat_map(|block| block.variables.last());
+        let all = quantified.chain(self.gates().iter().map(|gate| &gate.output));
+        all.map(|var| var.idx() + 1).fold(0, usize::max)
+    }
+
     /// How large it is.
     pub fn statistics(&self) -> Statistics {
         let count =
             |blocks: &mut dyn Iterator<Item = &Block>| blocks.map(|b| b.variables.len()).sum();
-        let is_universal = |block: &&Block| block.quantifier == super::Quantifier::Forall;
+        let is_universal = |block: &&Block| block.quantifier == Quantifier::Forall;
         Statistics {
             variables: count(&mut self.prefix().iter()),
             universal: count(&mut self.prefix().iter().filter(is_universal)),

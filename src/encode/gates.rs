@@ -5,86 +5,13 @@ use std::ops::Not;
 use rustsat::types::Lit;
 
 use super::connects::connects;
+use super::{Circuit, Signal};
 use crate::game::Condition;
 
-/// A truth value that is known already, or the literal that stands for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Signal {
-    /// A constant.
-    Known(bool),
-    /// A literal.
-    Lit(Lit),
-}
-
-impl Signal {
-    /// The constant true.
-    pub const TRUE: Self = Self::Known(true);
-    /// The constant false.
-    pub const FALSE: Self = Self::Known(false);
-
-    /// The literal, unless this is a constant.
-    pub fn lit(self) -> Option<Lit> {
-        match self {
-            Self::Known(_) => None,
-            Self::Lit(lit) => Some(lit),
-        }
-    }
-
-    /// The literals of the clause that says "one of `signals` is true", in order and each once.
-    /// There is no such clause if that always holds.
-    pub fn clause(signals: impl IntoIterator<Item = Self>) -> Option<Vec<Lit>> {
-        let mut lits = vec![];
-        for signal in signals {
-            match signal {
-                Self::TRUE => return None,
-                _ => lits.extend(signal.lit()),
-            }
-        }
-        lits.sort_unstable();
-        lits.dedup();
-        lits.windows(2).all(|pair| pair[0] != !pair[1]).then_some(lits)
-    }
-}
-
-impl From<Lit> for Signal {
-    fn from(lit: Lit) -> Self {
-        Self::Lit(lit)
-    }
-}
-
-impl From<bool> for Signal {
-    fn from(value: bool) -> Self {
-        Self::Known(value)
-    }
-}
-
-impl Not for Signal {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::Known(value) => Self::Known(!value),
-            Self::Lit(lit) => Self::Lit(!lit),
-        }
-    }
-}
-
-/// Something that names Boolean functions of signals. Each result is true exactly when its function
-/// is, so it may be used either way round.
-pub trait Gates: Sized {
-    /// Names the disjunction of two or more literals, of different variables and in order.
-    fn disjunction(&mut self, inputs: Vec<Lit>) -> Lit;
-
-    /// Names "at least `count` of `inputs`", where that is neither a disjunction nor a conjunction.
-    fn threshold(&mut self, count: usize, inputs: Vec<Lit>) -> Signal;
-
-    /// Whether a limit has been reached, so that results mean nothing and long loops should end.
-    fn has_stopped(&self) -> bool {
-        false
-    }
-
+/// Each result is true exactly when its function is, so it may be used either way round.
+impl Circuit<'_> {
     /// Some input is true.
-    fn or(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
+    pub fn or(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
         match Signal::clause(inputs) {
             None => Signal::TRUE,
             Some(lits) if lits.len() > 1 => self.disjunction(lits).into(),
@@ -93,7 +20,7 @@ pub trait Gates: Sized {
     }
 
     /// Every input is true.
-    fn and(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
+    pub fn and(&mut self, inputs: impl IntoIterator<Item = Signal>) -> Signal {
         !self.or(inputs.into_iter().map(Signal::not))
     }
 
@@ -111,8 +38,25 @@ pub trait Gates: Sized {
         }
     }
 
+    /// A sequential counter: QCIR and strategy functions need gates, which a clause encoding lacks.
+    fn threshold(&mut self, count: usize, inputs: Vec<Lit>) -> Signal {
+        let mut reached = vec![Signal::FALSE; count + 1];
+        reached[0] = Signal::TRUE;
+        for (seen, &input) in inputs.iter().enumerate() {
+            let least_useful = count.saturating_sub(inputs.len() - seen - 1).max(1);
+            for number in (least_useful..=count.min(seen + 1)).rev() {
+                let now = self.and([reached[number - 1], input.into()]);
+                reached[number] = self.or([reached[number], now]);
+            }
+            if self.has_stopped() {
+                break;
+            }
+        }
+        reached[count]
+    }
+
     /// `condition` holds, where `held` says for each cell of the game whether it is held.
-    fn condition(&mut self, condition: &Condition, held: &[Signal]) -> Signal {
+    pub fn condition(&mut self, condition: &Condition, held: &[Signal]) -> Signal {
         match condition {
             Condition::Line(cells) => self.and(cells.iter().map(|cell| held[cell.index()])),
             Condition::AtLeast { count, of } => {

@@ -8,8 +8,9 @@ use rustsat::instances::Cnf;
 use rustsat::types::{Lit, Var};
 
 use super::circuit::Node;
-use super::{Circuit, Gates, Quantifier, Signal};
-use crate::limits::Limit;
+use super::{Circuit, Quantifier, Signal};
+use crate::limits::{Budget, Limit};
+use crate::watched::poll;
 
 /// A conjunction is multiplied out only in clauses up to this long.
 const LONGEST_MULTIPLIED: usize = 6;
@@ -50,12 +51,14 @@ impl Matrix {
         let required = std::mem::take(&mut circuit.required);
         let output = circuit.and(required);
         circuit.check()?;
+        drop(std::mem::take(&mut circuit.known));
         let (nodes, observed) = (&circuit.nodes, observed.iter().filter_map(|signal| signal.lit()));
         let readers = count_readers(nodes, output.lit().into_iter().chain(observed.clone()));
         let merges =
             |(node, &readers): (&Node, _)| !node.kept && !node.inputs.is_empty() && readers == 1;
         let mut writer = ClauseWriter {
             nodes,
+            budget: circuit.budget,
             merges: nodes.iter().zip(&readers).map(merges).collect(),
             occurs: vec![[false; 2]; nodes.len()],
             cnf: Cnf::new(),
@@ -63,10 +66,9 @@ impl Matrix {
         for lit in observed {
             (writer.merges[lit.vidx()], writer.occurs[lit.vidx()]) = (false, [true; 2]);
         }
-        output.lit().into_iter().for_each(|lit| writer.add(vec![lit]));
+        output.lit().into_iter().try_for_each(|lit| writer.add(vec![lit]))?;
         for var in (0..nodes.len()).rev().filter(|&var| readers[var] > 0) {
-            circuit.budget.check()?;
-            writer.define(Lit::positive(var as u32));
+            writer.define(Lit::positive(var as u32))?;
         }
         let ClauseWriter { occurs, cnf, .. } = writer;
         let occurs = |var: usize| occurs[var] != [false; 2];
@@ -87,7 +89,7 @@ impl Matrix {
         for var in (0..nodes.len()).filter(|&var| readers[var] > 0 && !occurs(var)) {
             new.numbers[var] = Some(next());
         }
-        new.renumber(nodes);
+        new.renumber(nodes, circuit.budget)?;
         if let Some(falsum) = falsum {
             new.quantify(Quantifier::Exists, falsum);
             new.gates.push(Gate { output: falsum, inputs: vec![] });
@@ -121,9 +123,10 @@ impl Matrix {
         }
     }
 
-    fn renumber(&mut self, nodes: &[Node]) {
+    fn renumber(&mut self, nodes: &[Node], budget: &Budget) -> Result<(), Limit> {
         let mut cnf = std::mem::take(&mut self.cnf);
-        for clause in cnf.iter_mut() {
+        for (done, clause) in cnf.iter_mut().enumerate() {
+            poll(budget, done)?;
             clause.iter_mut().for_each(|lit| *lit = self.used(*lit));
             clause.sort();
         }
@@ -133,6 +136,7 @@ impl Matrix {
         };
         let gates = nodes.iter().zip(&self.numbers).filter_map(gate).collect();
         (self.cnf, self.gates, self.output) = (cnf, gates, self.signal(self.output));
+        Ok(())
     }
 }
 
@@ -150,6 +154,7 @@ fn count_readers(nodes: &[Node], roots: impl Iterator<Item = Lit>) -> Vec<u32> {
 
 struct ClauseWriter<'c> {
     nodes: &'c [Node],
+    budget: &'c Budget,
     /// Whether each variable is a gate that may be written into its reader.
     merges: Vec<bool>,
     /// Whether each variable is read as a positive literal, and as a negative one.
@@ -159,19 +164,17 @@ struct ClauseWriter<'c> {
 
 impl ClauseWriter<'_> {
     /// Defines `gate` as far as it is read. All its readers must have been written.
-    fn define(&mut self, gate: Lit) {
+    fn define(&mut self, gate: Lit) -> Result<(), Limit> {
         let (inputs, [positive, negative]) =
             (&self.nodes[gate.vidx()].inputs, self.occurs[gate.vidx()]);
         self.merges[gate.vidx()] = false;
         if positive && !inputs.is_empty() {
-            self.add(inputs.iter().copied().chain([!gate]).collect());
+            self.add(inputs.iter().copied().chain([!gate]).collect())?;
         }
-        if negative {
-            inputs.iter().for_each(|&input| self.add(vec![!input, gate]));
-        }
+        inputs.iter().filter(|_| negative).try_for_each(|&input| self.add(vec![!input, gate]))
     }
 
-    fn add(&mut self, clause: Vec<Lit>) {
+    fn add(&mut self, clause: Vec<Lit>) -> Result<(), Limit> {
         let mut pending = vec![clause];
         while let Some(clause) = pending.pop() {
             if let Some(merged) = self.merged(&clause) {
@@ -182,7 +185,9 @@ impl ClauseWriter<'_> {
                 self.occurs[lit.vidx()][usize::from(lit.is_neg())] = true;
             }
             self.cnf.add_nary(&clause);
+            poll(self.budget, self.cnf.len())?;
         }
+        Ok(())
     }
 
     /// What `clause` becomes with its disjunctions, or else its only conjunction, written out. A

@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Choice, Circuit, Encoding, Gates, Quantifier, Signal, Switch};
+use super::{Choice, Circuit, Encoding, Quantifier, Signal, Switch};
 use crate::game::{Cell, Game, PerPlayer, Player, WideSet};
 use crate::limits::{Budget, Limit};
 use crate::symmetry::Group;
@@ -68,7 +68,7 @@ impl<'g> Opening<'g> {
                 |cell: &Cell| !after.contains(cell) && first_moves.is_none_or(|m| m.contains(cell));
             let legal = Vec::from_iter(new.cells.iter().copied().filter(is_legal));
             let strong = new.undominated(&after, &legal);
-            let cells = new.one_of_each_orbit(&after, &strong);
+            let cells = new.one_of_each_orbit(&after, &strong, budget)?;
             // After a choice with no symmetry, few positions have any.
             let goes_on = cells.len() < strong.len() || first_moves.is_some();
             let forced = new.offers.iter().filter(|offer| offer.len() == 1).count();
@@ -138,14 +138,19 @@ impl<'g> Opening<'g> {
         held
     }
 
-    fn one_of_each_orbit(&self, after: &[Cell], cells: &[Cell]) -> Vec<Cell> {
+    fn one_of_each_orbit(
+        &self,
+        after: &[Cell],
+        cells: &[Cell],
+        budget: &Budget,
+    ) -> Result<Vec<Cell>, Limit> {
         if !self.encoding.has(Switch::Symmetry) {
-            return cells.to_vec();
+            return Ok(cells.to_vec());
         }
-        let orbits = Group::fixing(self.game, &self.held(after).0).orbits();
+        let orbits = Group::within(self.game, &self.held(after).0, budget)?.orbits();
         let listed = WideSet::from(cells);
         let firsts = orbits.into_iter().filter_map(|o| o.into_iter().find(|&c| listed.contains(c)));
-        WideSet::from_iter(firsts).iter().collect()
+        Ok(WideSet::from_iter(firsts).iter().collect())
     }
 
     fn undominated(&self, after: &[Cell], cells: &[Cell]) -> Vec<Cell> {

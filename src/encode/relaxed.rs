@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::opening::Opening;
 use super::reach::Reach;
-use super::{Board, Choice, Circuit, Encoding, Gates, Quantifier, Signal, Switch};
-use crate::game::{Cell, Condition, Game, Outcome, Phase, Player, WideSet};
+use super::{Board, Choice, Circuit, Encoding, Quantifier, Signal, Switch};
+use crate::game::{Cell, Condition, Game, Outcome, PerPlayer, Phase, Player, WideSet};
 use crate::limits::{Budget, Limit};
 
 /// Requires of `circuit` that `attacker` wins within `moves` moves, and returns the choices of as
@@ -64,7 +64,7 @@ pub(super) fn encode(
     let (mut board, mut choices) = (Board::start(game), vec![]);
     // The play goes on while both of these are true: one is chosen now, one was announced.
     let (mut running, mut announced) = ([Signal::TRUE; 2], None);
-    let mut excuses = vec![];
+    let (mut excuses, mut costs) = (vec![], PerPlayer::both(0));
     for (played, &mover) in movers.iter().enumerate() {
         if has_deadline && mover == attacker && announced.is_none() {
             announced =
@@ -76,14 +76,20 @@ pub(super) fn encode(
             next.iter().zip(running).for_each(|(&now, before)| circuit.require([!now, before]));
             running = next;
         }
+        let before = circuit.wires();
         let choice = opening.choice(circuit, played);
+        let naming = circuit.wires() - before;
         let needless = opening.is_needless(circuit, &choices, &choice);
         if mover == attacker {
             circuit.require([!needless]);
         } else {
             excuses.push(needless);
         }
+        let before = circuit.wires();
         board = play(circuit, &board, mover, &choice, running);
+        // A player's later moves have no fewer cells on offer.
+        costs[mover] = naming + circuit.wires() - before;
+        circuit.foresee(movers[played + 1..].iter().map(|&later| costs[later]).sum());
         choices.push(choice);
         circuit.check()?;
     }

@@ -1,7 +1,7 @@
 //! One move as gates. The exported formulas and the `qbf` engine are both built from this.
 
 use super::reach::Reach;
-use super::{Circuit, Gates, Signal};
+use super::{Circuit, Signal};
 use crate::game::{Game, Outcome, PerPlayer, Player};
 
 /// For each holder and cell, that the holder has the cell.

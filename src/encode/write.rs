@@ -1,16 +1,19 @@
 //! A quantified formula as strict QDIMACS, and as QCIR-G14.
 
 use std::io::{self, Write};
+use std::iter::once;
 
 use itertools::Itertools;
+use rustsat::types::Lit;
 
 use super::dimacs::{write_comments, write_row};
 use super::{Formula, Quantifier, Signal};
+use crate::game::Cell;
 
 impl Formula<'_> {
     /// Writes strict QDIMACS. Its comments say what it means and tie the variables to the moves.
     pub fn write_qdimacs(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_comments(out, "c", &self.comments())?;
+        write_comments(out, "c", self.comments())?;
         writeln!(out, "p cnf {} {}", self.statistics().variables, self.cnf().len())?;
         for block in self.prefix() {
             out.write_all(if block.quantifier == Quantifier::Exists { b"e " } else { b"a " })?;
@@ -23,14 +26,13 @@ impl Formula<'_> {
     /// are not quantified.
     pub fn write_qcir(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "#QCIR-G14")?;
-        write_comments(out, "#", &self.comments())?;
+        write_comments(out, "#", self.comments())?;
         let Signal::Lit(root) = self.matrix.output else {
             // Solvers disagree on empty gates, so a quantifier stands for the constant.
             let quantifier = if self.matrix.output == Signal::TRUE { "exists" } else { "forall" };
             return writeln!(out, "{quantifier}(1)\noutput(2)\n2 = and(1)");
         };
-        let numbers = self.gates().iter().map(|gate| gate.output.idx() + 1);
-        let last = numbers.fold(self.statistics().variables, usize::max);
+        let last = self.numbers_used();
         let mut is_gate = vec![false; last];
         self.gates().iter().for_each(|gate| is_gate[gate.output.idx()] = true);
         let inputs = self.prefix().iter().flat_map(|block| {
@@ -52,9 +54,9 @@ impl Formula<'_> {
         writeln!(out, "{} = and({})", last + 1, root.to_ipasir())
     }
 
-    fn comments(&self) -> Vec<String> {
+    fn comments(&self) -> impl Iterator<Item = String> {
         let within = self.depth.map_or(String::new(), |depth| format!(" within {depth} moves"));
-        let mut comments = vec![
+        let head = [
             format!("gamecert quantified formula for {}", self.game.labels.title),
             format!("true: the {} player can force a win{within}", self.attacker),
             format!("false: the {} player cannot force a win{within}", self.attacker),
@@ -62,13 +64,12 @@ impl Formula<'_> {
             "\"move N PLAYER\": the player makes move N from the start position.".into(),
             "\"take LITERALS 0 CELL\": the move above names the cell if all are true.".into(),
         ];
-        for (played, one) in self.moves().iter().enumerate() {
-            comments.push(format!("move {} {}", played + 1, one.player));
-            for (cell, code) in &one.codes {
-                let lits = code.iter().map(|lit| lit.to_ipasir()).chain([0]).format(" ");
-                comments.push(format!("take {lits} {}", self.game.name(*cell)));
-            }
-        }
-        comments
+        let take = |(cell, code): &(Cell, Vec<Lit>)| {
+            let lits = code.iter().map(|lit| lit.to_ipasir()).chain([0]).format(" ");
+            format!("take {lits} {}", self.game.name(*cell))
+        };
+        head.into_iter().chain(self.moves().iter().zip(1..).flat_map(move |(one, number)| {
+            once(format!("move {number} {}", one.player)).chain(one.codes.iter().map(take))
+        }))
     }
 }

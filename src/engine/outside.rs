@@ -7,7 +7,7 @@ use super::unfold::{Opinion, Stuck, Unfolder};
 use super::{Engine, Solution, SolveError, Solver, Task};
 use crate::backend::outside::{Answer, Logic, OutsideError, OutsideSolver};
 use crate::certificate::{Plan, State, Strategy, StrategyWriter};
-use crate::encode::{Encoding, Formula};
+use crate::encode::{Encoding, Formula, is_true};
 use crate::game::{Claim, Game, Player, Simulator};
 
 impl From<OutsideError> for SolveError {
@@ -40,7 +40,7 @@ pub(super) fn decide(
 ) -> Result<(Strategy, Engine), SolveError> {
     let engine = engine_for(solver, asked)?;
     let by_formula = if engine == Engine::Qbf { by_positions } else { by_model };
-    Ok((by_formula(solver, task)?, engine))
+    Ok((crate::threads::run(|| by_formula(solver, task))??, engine))
 }
 
 /// Exactly one side's instance is satisfiable, and its model is the strategy.
@@ -63,7 +63,8 @@ fn by_positions(solver: &OutsideSolver, task: &Task) -> Result<Strategy, SolveEr
         let formula =
             Formula::new(game, task.attacker, Some(moves), Encoding::default(), task.budget)?;
         let answer = solver.solve(|file| formula.write_qdimacs(file), task.budget)?;
-        let is_true = |var: Var| answer.literals.contains(&var.to_ipasir());
+        let said = answer.assignment(formula.cnf());
+        let is_true = |var: Var| is_true(&said, var.pos_lit());
         let hint = formula.moves().first().and_then(|first| first.cell(is_true));
         Ok(Opinion { wins: answer.truth, hint })
     };
@@ -73,7 +74,7 @@ fn by_positions(solver: &OutsideSolver, task: &Task) -> Result<Strategy, SolveEr
     let root = crate::with_width!(task.game.cell_count(), coarse W => {
         let sim = Simulator::<W>::new(task.game);
         let (start, moves) = (State::start(&sim, task.depth), sim.first_moves());
-        let mut unfolder = Unfolder::new(&sim, &plan, &oracle, task.budget);
+        let mut unfolder = Unfolder::new(&sim, &plan, &oracle, task.budget)?;
         unfolder.tactic(&mut writer, start, moves, opinion.hint).map(|found| found.map(|(root, _)| root))
     });
     match root {

@@ -9,7 +9,8 @@ use crate::certificate::{
     Aim, Link, NodeId, Part, Plan, Referee, State, StrategyWriter, SymmetryId, Tactic, Then, Word,
 };
 use crate::game::{Cell, CellSet, Condition, Game, Permutation, Player, Position, Simulator};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
+use crate::maps::LargeMap;
 use crate::symmetry::{Group, Letters, Relabeller, SymmetryTable};
 
 /// What an oracle says about a start position.
@@ -46,7 +47,7 @@ pub(crate) struct Unfolder<'u, const W: usize> {
     relabeller: Relabeller<W>,
     letter_ids: SymmetryTable,
     swap_ids: FxHashMap<[Cell; 2], SymmetryId>,
-    nodes: FxHashMap<State<W>, Option<(NodeId, CellSet<W>)>>,
+    nodes: LargeMap<State<W>, Option<(NodeId, CellSet<W>)>>,
     /// If only the prover's cells can win and a full board does not, the strategy works however many
     /// cells outside its zone the opponent holds. Its nodes then concede them all, and by domination
     /// one answer serves for every move out there.
@@ -59,23 +60,23 @@ impl<'u, const W: usize> Unfolder<'u, W> {
         plan: &Plan,
         oracle: &'u Oracle<'u>,
         budget: &'u Budget,
-    ) -> Self {
-        let (group, rules) = (Group::of(sim.game), sim.game.rules());
-        Self {
+    ) -> Result<Self, Limit> {
+        let (group, rules) = (Group::within(sim.game, &[], budget)?, sim.game.rules());
+        Ok(Self {
             referee: Referee::new(sim, plan.clone()).expect("the plan has no twins"),
             plan: plan.clone(),
             oracle,
             budget,
             twins: group.twins(),
-            relabeller: Relabeller::new(&group),
+            relabeller: Relabeller::within(&group, budget)?,
             letter_ids: SymmetryTable::default(),
             swap_ids: FxHashMap::default(),
-            nodes: FxHashMap::default(),
+            nodes: LargeMap::default(),
             zoned: sim.game.is_monotone_achievement()
                 && plan.aim == Aim::Win
                 && rules.wins[plan.prover.other()] == Condition::NEVER
                 && !plan.accepts(rules.full_board),
-        }
+        })
     }
 
     /// A tactic for `state` in which the next move is one of `moves`, and the node's zone.

@@ -110,7 +110,7 @@ impl<'g> Functions<'g> {
             "satisfiable: a model is a play that breaks the strategy".into(),
             format!("Variables 1 to {variables} are those of the formula."),
         ];
-        write_dimacs(out, &comments, &self.test())
+        write_dimacs(out, comments, &self.test())
     }
 
     /// Clauses that are unsatisfiable exactly when the strategy meets its aim. They tie each variable to
@@ -118,8 +118,7 @@ impl<'g> Functions<'g> {
     /// Herbrand functions.
     pub fn test(&self) -> Cnf {
         let (Aig { inputs, gates, outputs }, mut cnf) = (&self.aig, Cnf::new());
-        let numbers = self.formula.gates().iter().map(|gate| gate.output.idx() + 1);
-        let first_gate = numbers.fold(self.formula.statistics().variables, usize::max);
+        let first_gate = self.formula.numbers_used();
         let gate = |place: usize| Var::new((first_gate + place) as u32);
         let renamed = |lit: Lit| {
             let var = inputs.get(lit.vidx()).copied();

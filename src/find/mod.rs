@@ -12,8 +12,7 @@ use itertools::Itertools;
 use rustsat::instances::Cnf;
 use rustsat::types::Assignment;
 
-use crate::encode::{Signal, write_dimacs};
-use crate::engine::sat::formula::{Formula, is_true};
+use crate::encode::{SatFormula, Signal, is_true, write_dimacs};
 use crate::game::{Cell, Condition, Game, PerPlayer, Rules};
 use crate::limits::{Budget, Limit};
 use orbits::{Action, Layer, Set, cells_of};
@@ -32,7 +31,7 @@ const EFFORT_PER_CLAUSE: usize = 2000;
 #[derive(Debug)]
 pub struct GameInstance {
     wanted: Wanted,
-    formula: Formula,
+    formula: SatFormula,
     /// For each set of cells, whether it contains a line.
     contains: Vec<Signal>,
 }
@@ -43,7 +42,7 @@ pub fn with_more_symmetry(wanted: &Wanted, budget: &Budget) -> Result<Option<Gam
     for wanted in wanted.enlarged().take(MAX_ATTEMPTS) {
         log::info!("trying for an {}", wanted.subject());
         let attempt = GameInstance::new(wanted, budget).and_then(|instance| {
-            let model = instance.formula.solve(budget, EFFORT_PER_CLAUSE * instance.cnf().len())?;
+            let model = instance.formula.solve(EFFORT_PER_CLAUSE * instance.cnf().len())?;
             Ok(model.map(|model| instance.decode(&model)))
         });
         if !matches!(attempt, Ok(None) | Err(Limit::Size(_))) {
@@ -67,10 +66,10 @@ impl GameInstance {
             return Err(Limit::Size(format!("games are sought on at most {MAX_CELLS} cells")));
         }
         let action = Action::new(wanted.cells, &wanted.generators, budget)?;
-        let mut new = Self { wanted, formula: Formula::default(), contains: vec![] };
-        new.add_sets(&action);
+        let mut new = Self { wanted, formula: SatFormula::new(budget), contains: vec![] };
+        new.add_sets(&action)?;
         new.add_positions(&action, budget)?;
-        Ok(new)
+        new.formula.check().map(|()| new)
     }
 
     /// The clauses, with the numbers that [`write`](Self::write) gives their variables.
@@ -91,7 +90,7 @@ impl GameInstance {
             let names = cells_of(set).map(|cell| cell + 1).join(" ");
             comments.push(format!("line {} {names}", line.to_ipasir()));
         }
-        write_dimacs(out, &comments, self.cnf())
+        write_dimacs(out, comments, self.cnf())
     }
 
     /// The game that a model stands for, with only its minimal lines. Solve it to certify the win.
@@ -106,14 +105,14 @@ impl GameInstance {
 
     /// The second player never holds more than half of the cells, and the first has not won if it comes
     /// to. So larger sets get no variable.
-    fn add_sets(&mut self, action: &Action) {
+    fn add_sets(&mut self, action: &Action) -> Result<(), Limit> {
         let (cells, formula) = (self.wanted.cells, &mut self.formula);
         self.contains = vec![Signal::FALSE; 1 << cells];
         for size in 1..=cells / 2 {
             let mut sets = Layer::new(action, [size, 0]);
             let mut lits = vec![];
             for set in (0..1 << cells).filter(|set: &Set| set.count_ones() as usize == size) {
-                let orbit = sets.orbit([set, 0]);
+                let orbit = sets.orbit([set, 0])?;
                 if orbit == lits.len() {
                     let line = Signal::Lit(formula.lit());
                     let parts = cells_of(set).map(|cell| self.contains[(set ^ 1 << cell) as usize]);
@@ -126,6 +125,7 @@ impl GameInstance {
                 self.contains[set as usize] = lits[orbit];
             }
         }
+        Ok(())
     }
 
     fn add_positions(&mut self, action: &Action, budget: &Budget) -> Result<(), Limit> {
@@ -146,7 +146,7 @@ impl GameInstance {
                     let mut after: [Set; 2] = position;
                     after[mover] |= 1 << cell;
                     let line = self.contains[after[mover] as usize];
-                    let orbit = goes_on.then(|| orbits.orbit(after));
+                    let orbit = goes_on.then(|| orbits.orbit(after)).transpose()?;
                     if orbit == Some(next.len()) {
                         let mut wins = Signal::Lit(formula.lit());
                         if mover == 0 {

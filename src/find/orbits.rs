@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::game::{Cell, Permutation};
 use crate::limits::{Budget, Limit};
+use crate::watched::poll;
 
 /// A set of cells, one to a bit.
 pub type Set = u32;
@@ -17,6 +18,7 @@ pub fn cells_of(set: Set) -> impl Iterator<Item = usize> + Clone {
 /// How a group acts on all sets of cells.
 pub struct Action {
     cells: usize,
+    budget: Budget,
     /// For each generator, the image of each set.
     images: Vec<Vec<Set>>,
     /// For each set, how many lower sets have its size.
@@ -36,7 +38,12 @@ impl Action {
             seen[set.count_ones() as usize] - 1
         };
         let images = generators.iter().unique().map(table).try_collect()?;
-        Ok(Self { cells, images, ranks: (0..1 << cells).map(rank).collect() })
+        Ok(Self {
+            cells,
+            budget: budget.clone(),
+            images,
+            ranks: (0..1 << cells).map(rank).collect(),
+        })
     }
 }
 
@@ -58,13 +65,16 @@ impl<'a> Layer<'a> {
     }
 
     /// The number of the orbit of `position`. Orbits are numbered as they are first met.
-    pub fn orbit(&mut self, position: [Set; 2]) -> usize {
+    pub fn orbit(&mut self, position: [Set; 2]) -> Result<usize, Limit> {
         let place = self.place(position);
         if self.orbits[place] == 0 {
             self.count += 1;
             self.orbits[place] = self.count;
-            let mut pending = vec![position];
+            // One orbit of a large group may be the whole layer.
+            let (mut pending, mut done) = (vec![position], 0);
             while let Some(position) = pending.pop() {
+                done += 1;
+                poll(&self.action.budget, done)?;
                 for images in &self.action.images {
                     let image = position.map(|set| images[set as usize]);
                     let place = self.place(image);
@@ -74,7 +84,7 @@ impl<'a> Layer<'a> {
                 }
             }
         }
-        self.orbits[place] as usize - 1
+        Ok(self.orbits[place] as usize - 1)
     }
 
     fn place(&self, [first, second]: [Set; 2]) -> usize {

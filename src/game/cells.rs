@@ -132,6 +132,19 @@ impl<const W: usize> CellSet<W> {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
+    /// Whether there are two cells or more.
+    #[inline]
+    pub fn has_several(&self) -> bool {
+        // A number shares all its bits but the lowest with the number before it.
+        let mut borrow = true;
+        let shared = self.0.map(|word| {
+            let before;
+            (before, borrow) = word.overflowing_sub(borrow.into());
+            word & before
+        });
+        !Self(shared).is_empty()
+    }
+
     /// Whether every cell is also in `other`.
     #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {

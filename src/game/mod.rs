@@ -16,6 +16,7 @@ pub use evaluator::{Evaluator, Holding, OUT_OF_REACH, Truth};
 pub use labels::{Labels, Layout};
 pub use permutation::Permutation;
 pub use question::{Claim, Outcome, Question};
+pub(crate) use rules::validate_name;
 pub use rules::{Claims, Game, Rules, RulesError};
 pub use simulator::{Position, Simulator};
 pub use turns::{PerPlayer, Phase, Player, TurnOrder};

@@ -10,6 +10,9 @@ use super::{
     Player, Simulator, TurnOrder,
 };
 
+/// The most characters in the name of a cell.
+const MAX_NAME: usize = 256;
+
 /// On which cells a player's conditions are tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,7 +91,9 @@ pub enum RulesError {
     CellCount(usize),
     #[error("two cells are named {0:?}")]
     RepeatedName(String),
-    #[error("the cell name {0:?} is empty or holds a control character")]
+    #[error(
+        "the cell name {0:?} is empty, has over {MAX_NAME} characters, or holds a control character or U+FFFD"
+    )]
     BadName(String),
     #[error("the rules mention cell number {0}, counted from 0, which does not exist")]
     NoSuchCell(usize),
@@ -172,7 +177,16 @@ impl Game {
     /// Whether `permutation` maps each condition to itself. The start position and a restriction on
     /// the first move play no part in this.
     pub fn is_symmetry(&self, permutation: &Permutation) -> bool {
-        let preserved = |c: &Condition| c.relabelled(&|cell| permutation.image(cell)) == *c;
+        // A one-to-one map of a finite list into itself is onto. An alternative with no moved cell
+        // is its own image, which makes a swap of twins cheap to verify.
+        let preserved = |condition: &Condition| {
+            let (all, image) = (condition.alternatives(), |cell| permutation.image(cell));
+            all.iter().all(|part| {
+                let mut is_moved = false;
+                part.visit_cells(&mut |cell| is_moved |= image(cell) != cell);
+                !is_moved || all.binary_search(&part.relabelled(&image)).is_ok()
+            })
+        };
         let both =
             |PerPlayer([a, b]): &PerPlayer<Condition>| preserved(a) && (a == b || preserved(b));
         permutation.images().len() == self.cell_count()
@@ -189,6 +203,13 @@ impl Game {
     }
 }
 
+/// Fails unless a cell may have this name. U+FFFD stands for bytes that could not be decoded.
+pub(crate) fn validate_name(name: &str) -> Result<(), RulesError> {
+    let is_good = (1..=MAX_NAME).contains(&name.chars().count())
+        && !name.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER);
+    is_good.then_some(()).ok_or_else(|| RulesError::BadName(name.chars().take(60).collect()))
+}
+
 fn validate(rules: &Rules) -> Result<(), RulesError> {
     let count = rules.cells.len();
     if !(1..=MAX_CELLS).contains(&count) {
@@ -196,9 +217,7 @@ fn validate(rules: &Rules) -> Result<(), RulesError> {
     }
     let mut names = HashSet::new();
     for name in &rules.cells {
-        if name.is_empty() || name.contains(char::is_control) {
-            return Err(RulesError::BadName(name.clone()));
-        }
+        validate_name(name)?;
         if !names.insert(name) {
             return Err(RulesError::RepeatedName(name.clone()));
         }

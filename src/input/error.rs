@@ -111,6 +111,10 @@ pub(super) fn nearest<'v>(word: &str, valid: &[&'v str]) -> Option<&'v str> {
         let valid = short(valid);
         let shortened = word.len() >= 3 && valid.starts_with(&word);
         let extended = valid.len() >= 3 && word.starts_with(&valid);
+        // An edge is often named from its other end.
+        if word.rsplit('-').eq(valid.split('-')) {
+            return 0;
+        }
         strsim::osa_distance(&word, &valid).min(if shortened || extended { 2 } else { usize::MAX })
     };
     let (slips, nearest) = valid.iter().map(|&v| (slips(v), v)).min_by_key(|&(slips, _)| slips)?;

@@ -25,6 +25,8 @@ impl<'b> Meter<'b> {
         self.unpolled.update(|unpolled| unpolled + cells);
         if self.unpolled.get() >= CELLS_PER_POLL {
             self.unpolled.set(0);
+            // Reading may fill the memory faster than `check` looks at it.
+            self.budget.spare_memory();
             self.budget.check()?;
         }
         Ok(())

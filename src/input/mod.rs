@@ -28,8 +28,9 @@ pub use compare::difference;
 pub use error::InputError;
 pub use goal::Goal;
 pub use lines::{MAX_LINES, MAX_MENTIONS};
+pub use words::is_invisible;
 
-use crate::game::{Cell, Claims, Game, Labels, Layout, Permutation, Question, Rules};
+use crate::game::{Cell, Claims, Condition, Game, Labels, Layout, Permutation, Question, Rules};
 use crate::limits::Budget;
 use error::{Fault, Result};
 use meter::Meter;
@@ -120,9 +121,13 @@ pub fn load_within(
     let meter = Meter::new(budget);
     let (path, unplaced) = (Path::new(source), |fault: Fault| fault.within(source, ""));
     if catalogue::has_family(source) && !(path.extension().is_some() && path.is_file()) {
-        refuse(options).map_err(unplaced)?;
+        refuse(options, "a catalogue name takes parameters such as goal=avoid")
+            .map_err(unplaced)?;
         let mut game = catalogue::build(source, &meter).map_err(unplaced)?;
         game.labels.title = source.into();
+        if game.rules().conditions().all(|condition| *condition == Condition::NEVER) {
+            log::warn!("{source} has no lines, since none fits on its board");
+        }
         return Ok(Loaded { game, question: None });
     }
     let text = read(source).map_err(unplaced)?;
@@ -148,9 +153,12 @@ fn parse_within(
     meter: &Meter,
 ) -> Result<Loaded> {
     let unasked = |game| Loaded { game, question: None };
+    let refuse = || {
+        refuse(options, "its ending or contents make this a game file, which states them itself")
+    };
     match format {
-        Format::Toml => refuse(options).and_then(|()| toml::parse(text, meter)).map(unasked),
-        Format::Pg => refuse(options).and_then(|()| pg::parse(text, meter)),
+        Format::Toml => refuse().and_then(|()| toml::parse(text, meter)).map(unasked),
+        Format::Pg => refuse().and_then(|()| pg::parse(text, meter)),
         Format::Lines => plain::parse(text, options, meter).map(unasked),
     }
 }
@@ -201,14 +209,11 @@ impl Loaded {
 }
 
 /// Refuses options that would otherwise be ignored.
-fn refuse(options: &ListOptions) -> Result<()> {
+fn refuse(options: &ListOptions, instead: &str) -> Result<()> {
     if *options == ListOptions::default() {
         return Ok(());
     }
-    Err(Fault::new(
-        "--goal, --claims and --cells are for plain lists of lines; a game file states them \
-         itself, and a catalogue name takes parameters such as goal=avoid",
-    ))
+    Err(Fault::new(format!("--goal, --claims and --cells are for plain lists of lines; {instead}")))
 }
 
 fn read(source: &str) -> Result<String> {

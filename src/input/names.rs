@@ -4,23 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::error::{Fault, Result, quote};
 use super::words::Word;
-use crate::game::{Cell, MAX_CELLS, RulesError};
-
-/// The most characters in a name.
-const LONGEST_NAME: usize = 256;
+use crate::game::{Cell, MAX_CELLS, validate_name};
 
 /// The names of a game's cells.
 #[derive(Debug, Default)]
 pub(super) struct Names {
     list: Vec<String>,
     cells: FxHashMap<String, Cell>,
+    /// Whether the user gave only their number, and so may have had other names in mind.
+    are_counted: bool,
 }
 
 impl Names {
     /// Names that are already known to be distinct and few enough.
     pub fn of(list: Vec<String>) -> Self {
         let cells = list.iter().cloned().zip((0..list.len()).map(Cell::new)).collect();
-        Self { list, cells }
+        Self { list, cells, are_counted: false }
     }
 
     /// The cells that a user lists.
@@ -35,15 +34,13 @@ impl Names {
         if text.names().nth(1).is_some() && !text.text.contains("..") {
             return Self::declared(text.names());
         }
-        Ok(Self::of(match text.text.split_once("..") {
-            None => numbered(1, text.number("the number of cells", 1..=MAX_CELLS)?),
-            Some((first, last)) => {
-                let first = text.part(first).number("the first cell", 0..=u16::MAX.into())?;
-                let last =
-                    text.part(last).number("the last cell", first..=first + MAX_CELLS - 1)?;
-                numbered(first, last - first + 1)
-            }
-        }))
+        let Some((first, last)) = text.text.split_once("..") else {
+            let count = text.number("the number of cells", 1..=MAX_CELLS)?;
+            return Ok(Self { are_counted: true, ..Self::of(numbered(1, count)) });
+        };
+        let first = text.part(first).number("the first cell", 0..=u16::MAX.into())?;
+        let last = text.part(last).number("the last cell", first..=first + MAX_CELLS - 1)?;
+        Ok(Self::of(numbered(first, last - first + 1)))
     }
 
     /// Adds the cell called `name`.
@@ -51,18 +48,11 @@ impl Names {
         if self.list.len() == MAX_CELLS {
             return Err(name.fault(format!("a game may have at most {MAX_CELLS} cells")));
         }
-        if name.text.is_empty() || name.text.contains(char::is_control) {
-            return Err(name.fault(RulesError::BadName(name.text.chars().take(60).collect())));
-        }
-        if name.text.chars().nth(LONGEST_NAME).is_some() {
-            return Err(
-                name.fault(format!("a cell name may have at most {LONGEST_NAME} characters"))
-            );
-        }
         // Two names that differ only in bytes that could not be decoded would become one cell.
         if name.text.contains(char::REPLACEMENT_CHARACTER) {
             return Err(name.fault("this cell name is not valid UTF-8; save the file as UTF-8"));
         }
+        validate_name(name.text).map_err(|error| name.fault(error))?;
         let cell = Cell::new(self.list.len());
         if self.cells.insert(name.text.into(), cell).is_some() {
             return Err(name.fault(format!("two cells are named {}", quote(name.text))));
@@ -103,8 +93,10 @@ impl Names {
             let valid = self.list.iter().map(String::as_str);
             return Fault::unknown("cell", name.text, valid).at(name.offset);
         };
-        let hint = match (first, name.text) {
-            (1, "0") => format!("; for 0-based numbering, give the cells as \"0..{}\"", count - 1),
+        let hint = match (self.are_counted, name.text) {
+            (true, "0") => {
+                format!("; for 0-based numbering, give the cells as \"0..{}\"", count - 1)
+            }
             _ => String::new(),
         };
         let (text, last) = (quote(name.text), first + count - 1);

@@ -1,6 +1,6 @@
 //! The `.pg` files of the QBF benchmarks, with the dialect for Hex.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -9,6 +9,7 @@ use super::error::{Fault, Result, quote};
 use super::lines::{Lines, line};
 use super::meter::Meter;
 use super::names::Names;
+use super::plain;
 use super::words::Word;
 use crate::game::{
     Cell, Condition, Layout, Network, Outcome, PerPlayer, Player, Question, Rules, TurnOrder,
@@ -84,30 +85,47 @@ impl<'t> Sections<'t> {
         Ok(Self(sections))
     }
 
-    /// The rows that are not blank.
-    fn rows(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
-        let rows = self.0.get(&section).into_iter().flatten().flat_map(|body| body.rows(&['%']));
-        rows.filter(|row| row.names().next().is_some())
+    /// Calls `visit` with the names in each row, or in each pair of brackets.
+    fn for_each_set(
+        &self,
+        section: Section,
+        mut visit: impl FnMut(&[Word<'t>]) -> Result<()>,
+    ) -> Result<()> {
+        let mut bodies = self.0.get(&section).into_iter().flatten();
+        bodies.try_for_each(|&body| plain::for_each_set(body, &['%'], |set, _| visit(set)))
     }
 
     /// The names in the distinct rows, since some files repeat a whole section.
-    fn words(&self, section: Section) -> impl Iterator<Item = Word<'t>> {
-        self.rows(section).unique_by(|row| row.text.trim()).flat_map(Word::names)
+    fn words(&self, section: Section) -> Result<Vec<Word<'t>>> {
+        let (mut words, mut seen) = (vec![], HashSet::new());
+        self.for_each_set(section, |row| {
+            if seen.insert(row.iter().map(|name| name.text).collect_vec()) {
+                words.extend(row);
+            }
+            match words.get(MOST_TIMES) {
+                Some(word) => Err(Word::fault(
+                    *word,
+                    format!("a section may list at most {MOST_TIMES} times or cells"),
+                )),
+                None => row
+                    .iter()
+                    .try_for_each(|&name| plain::refuse_mark(name, "a comment begins with %")),
+            }
+        })?;
+        Ok(words)
     }
 
     /// For each listed time, whether it is Black's.
     fn black_turns(&self) -> Result<Vec<bool>> {
-        let mut times = HashMap::new();
-        for (index, time) in self.words(Section::Times).enumerate() {
-            if index == MOST_TIMES {
-                return Err(time.fault(format!("a file may list at most {MOST_TIMES} times")));
-            } else if times.insert(time.text, index).is_some() {
+        let (listed, mut times) = (self.words(Section::Times)?, HashMap::new());
+        for (index, time) in listed.iter().enumerate() {
+            if times.insert(time.text, index).is_some() {
                 return Err(time.fault(format!("the time {} is listed twice", quote(time.text))));
             }
         }
         let mut is_black = vec![false; times.len()];
-        for time in self.words(Section::BlackTurns) {
-            let listed = self.words(Section::Times).map(|time| time.text);
+        for time in self.words(Section::BlackTurns)? {
+            let listed = listed.iter().map(|time| time.text);
             let unknown = || Fault::unknown("time", time.text, listed).at(time.offset);
             is_black[*times.get(time.text).ok_or_else(unknown)?] = true;
         }
@@ -116,10 +134,9 @@ impl<'t> Sections<'t> {
 
     fn sets(&self, section: Section, names: &Names, meter: &Meter) -> Result<Condition> {
         let mut sets = Lines::default();
-        for row in self.rows(section) {
-            sets.push(line(names.cells(row.names())?), meter)
-                .map_err(|fault| fault.at(row.offset))?;
-        }
+        self.for_each_set(section, |set| {
+            sets.push(line(names.cells(set.iter().copied())?), meter)
+        })?;
         Ok(sets.any_held())
     }
 
@@ -136,11 +153,12 @@ impl<'t> Sections<'t> {
             }
         }
         let mut edges = vec![];
-        for row in self.rows(Section::Neighbours) {
-            let cells = names.cells(row.names())?;
+        self.for_each_set(Section::Neighbours, |row| {
+            let cells = names.cells(row.iter().copied())?;
             edges.extend(cells[1..].iter().map(|&neighbour| [cells[0], neighbour]));
-        }
-        let border = |section| names.cells(self.words(section));
+            Ok(())
+        })?;
+        let border = |section| names.cells(self.words(section)?);
         Ok(Some(Network { edges, borders: [border(parts[1])?, border(parts[2])?] }))
     }
 }
@@ -148,8 +166,8 @@ impl<'t> Sections<'t> {
 /// Reads the game, and Black's question.
 pub(super) fn parse(text: &str, meter: &Meter) -> Result<Loaded> {
     let sections = Sections::read(text)?;
-    let names = Names::declared(sections.words(Section::Positions))?;
-    let cells = |section| names.cells(sections.words(section));
+    let names = Names::declared(sections.words(Section::Positions)?)?;
+    let cells = |section| names.cells(sections.words(section)?);
     let start = [cells(Section::BlackInitials)?, cells(Section::WhiteInitials)?];
     let is_black = sections.black_turns()?;
     let white_opens = start.iter().all(Vec::is_empty) && is_black.first() == Some(&false);

@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use unicode_normalization::char::is_combining_mark;
+use unicode_width::UnicodeWidthChar;
+
 use super::error::{Fault, Result, quote};
 
 /// What may stand on both sides of a name.
@@ -86,6 +89,17 @@ impl<'t> Word<'t> {
 /// Whether `c` stands between the names in a list.
 fn separates_names(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')' | '[' | ']' | '{' | '}' | '\u{feff}')
+}
+
+/// Whether `c` shows as nothing or as a gap, or steers the text around it. A space, a tab and the end of
+/// a row do not count.
+pub fn is_invisible(c: char) -> bool {
+    let is_blank = c.is_whitespace() || matches!(c, '\u{115f}' | '\u{2800}' | '\u{3164}');
+    match c.width() {
+        _ if matches!(c, ' ' | '\t' | '\n' | '\r') => false,
+        None => true,
+        Some(width) => is_blank || width == 0 && !is_combining_mark(c),
+    }
 }
 
 /// Keywords ignore letter case, and how their words are joined.

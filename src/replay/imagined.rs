@@ -227,7 +227,7 @@ impl<'p> Imagined<'p> {
 
     fn rename(&mut self, permutation: &Permutation) {
         self.renaming = self.renaming.then(permutation);
-        self.state.permute(permutation);
+        self.state.rename(|cell| permutation.image(cell));
     }
 
     fn position(&self) -> Position<WIDE> {

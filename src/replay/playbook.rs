@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Replay, WIDE};
 use crate::certificate::rules::{SpareMoves, Twins};
 use crate::certificate::{
-    Certificate, Certified, CheckError, Checked, NodeId, Plan, Reader, Record, State, Tactic,
+    Certificate, Certified, CheckError, NodeId, Plan, Reader, Record, State, Tactic,
 };
 use crate::game::{Game, PerPlayer, Permutation, Position, Simulator, WideSet};
 
@@ -51,8 +51,7 @@ impl<'g> Playbook<'g> {
     ) -> Result<Vec<Self>, CheckError> {
         let (_, mut reader) = Reader::open(certificate.reader())?;
         let (mut wholes, mut parts) = (vec![], vec![]);
-        for Checked { plan, game, .. } in certified.strategies() {
-            let game = game.as_ref().unwrap_or(certified.game());
+        for (plan, game) in certified.strategies_in_their_games() {
             if plan.part.is_some() {
                 parts.push(Arc::new(Self::read(game, game, plan.clone(), &mut reader)?));
             } else {

@@ -57,7 +57,7 @@ impl Split {
         jobs: usize,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let (sim, symmetries) = (Simulator::new(&game), Symmetries::of(&game));
+        let (sim, symmetries) = (Simulator::new(&game), Symmetries::of(&game, budget)?);
         let after = |moves| Opening::new(&sim, &symmetries, question, moves, budget);
         let mut best = (1, after(1)?);
         let mut latest = best.1.jobs.len();
@@ -104,8 +104,9 @@ impl Split {
         }
         let mut game = Game::new(rules).map_err(|error| bad(&error))?;
         game.labels = labels;
-        let (sim, symmetries) = (Simulator::new(&game), Symmetries::of(&game));
-        let opening = Opening::new(&sim, &symmetries, question, moves, &Budget::unlimited())
+        let (sim, budget) = (Simulator::new(&game), Budget::unlimited());
+        let symmetries = Symmetries::of(&game, &budget).map_err(|error| bad(&error))?;
+        let opening = Opening::new(&sim, &symmetries, question, moves, &budget)
             .map_err(|error| bad(&error))?;
         Ok(Self { game, question, moves, symmetries, opening })
     }

@@ -26,9 +26,9 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    pub fn of(game: &Game) -> Self {
-        let group = Group::of(game);
-        Self { twins: group.twins(), relabeller: Relabeller::new(&group) }
+    pub fn of(game: &Game, budget: &Budget) -> Result<Self, Limit> {
+        let group = Group::within(game, &[], budget)?;
+        Ok(Self { twins: group.twins(), relabeller: Relabeller::within(&group, budget)? })
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::script::{Decision, Interpreter, Memory};
+use super::memory::Memory;
+use super::script::{Decision, Interpreter};
 use super::sight::View;
 use super::vocabulary::Act;
 use super::{Failure, Move, Refutation, Script, blame};
@@ -14,7 +13,8 @@ use crate::certificate::{
 };
 use crate::engine::unfold::{Oracle, Stuck, Unfolder};
 use crate::game::{Cell, CellSet, Game, Position, Simulator};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
+use crate::maps::LargeMap;
 
 /// Why there is no proof from some position.
 #[derive(Debug)]
@@ -24,6 +24,12 @@ pub enum Stop {
     /// The play that fails, last move first.
     Fails(Box<Refutation>),
     Solve(SolveError),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Solve(limit.into())
+    }
 }
 
 pub type Found<T> = Result<T, Stop>;
@@ -122,7 +128,7 @@ pub fn explore<const W: usize>(
         referee: Referee::new(sim, plan.clone()).expect("the plan has no twins"),
         interpreter: Interpreter::new(script, sim.game, plan.prover, budget),
         writer: StrategyWriter::new(sim.game),
-        nodes: FxHashMap::default(),
+        nodes: LargeMap::default(),
         oracle: &oracle,
         unfolder: None,
     };
@@ -155,7 +161,7 @@ pub struct Explorer<'e, const W: usize> {
     interpreter: Interpreter,
     writer: StrategyWriter,
     /// A script need not respect symmetries, so positions are not relabelled.
-    nodes: FxHashMap<(State<W>, Rc<str>), Known<NodeId>>,
+    nodes: LargeMap<(State<W>, Rc<str>), Known<NodeId>>,
     oracle: &'e Oracle<'e>,
     unfolder: Option<Unfolder<'e, W>>,
 }
@@ -191,7 +197,7 @@ impl<const W: usize> Explorer<'_, W> {
     ) -> Found<T> {
         let decisions = self.interpreter.decide(view, memory);
         // This comes first, because a script that the budget ends has not failed.
-        self.budget.check().map_err(|limit| Stop::Solve(limit.into()))?;
+        self.interpreter.check()?;
         self.budget.advance(1);
         let prove = |decision: Decision| one_of(&decision.acts, |act| prove(self, &decision, act));
         Ok(every(decisions.or_else(fails)?, prove)?.swap_remove(0))
@@ -275,7 +281,7 @@ impl<const W: usize> Explorer<'_, W> {
     }
 
     fn replies(&mut self, state: State<W>, memory: &Memory, horizon: usize) -> Found<Tactic> {
-        self.budget.check().map_err(|limit| Stop::Solve(limit.into()))?;
+        self.budget.check()?;
         let opponent = self.plan.prover.other();
         let listed = every(self.legal_moves(&state).iter(), |cell| {
             after(
@@ -300,8 +306,11 @@ impl<const W: usize> Explorer<'_, W> {
         if !decision.pairs.is_empty() {
             return illegal(decision, NO_HAND_OVER.into());
         }
-        let new = || Unfolder::new(self.sim, self.plan, self.oracle, self.budget);
-        match self.unfolder.get_or_insert_with(new).tactic(&mut self.writer, state, legal, None) {
+        let unfolder = match &mut self.unfolder {
+            Some(unfolder) => unfolder,
+            none => none.insert(Unfolder::new(self.sim, self.plan, self.oracle, self.budget)?),
+        };
+        match unfolder.tactic(&mut self.writer, state, legal, None) {
             Ok(Some((Tactic::Follow(link), _))) => Ok(link),
             Ok(_) => fails(Failure::Hopeless(decision.rule.to_string())),
             Err(Stuck::Solve(error)) => Err(Stop::Solve(error)),

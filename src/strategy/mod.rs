@@ -6,13 +6,16 @@
 mod blame;
 mod explore;
 mod explore_pairs;
+mod memory;
 mod refutation;
+mod sandbox;
 mod script;
 mod sight;
 mod vocabulary;
 
 pub use refutation::{Blame, Failure, Move, Refutation};
-pub use script::{Script, ScriptError};
+pub use sandbox::ScriptError;
+pub use script::Script;
 
 use crate::certificate::{Aim, Plan};
 use crate::game::{Claim, Game, Outcome, Player, Simulator};
@@ -46,7 +49,7 @@ pub fn verify(
             explore::explore(&Simulator::<W>::new(game), &plan, script, budget)?
         });
         if let Err(refutation) = &mut explored {
-            refutation.look_into_pairs(game, &plan);
+            refutation.look_into_pairs(game, &plan, budget);
         }
         Ok::<_, SolveError>(explored)
     };

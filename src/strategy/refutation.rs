@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::ScriptError;
-use crate::certificate::{Flaw, Plan};
+use crate::certificate::Plan;
 use crate::game::{Cell, Game, Outcome, PerPlayer, Player, Position, Simulator, WIDE};
+use crate::limits::Budget;
 
 /// The most positions that are visited in search of a bad way to play the pairs.
 const MOST_POSITIONS: usize = 100_000;
@@ -40,7 +41,7 @@ pub enum Failure {
     Script(ScriptError),
     /// The checker's rule for pairs does not cover the play, yet no bad play was found.
     #[error("the checker cannot confirm the pairs ({0}), but no play that breaks them was found")]
-    Unproved(Flaw),
+    Unproved(String),
 }
 
 impl Failure {
@@ -106,12 +107,17 @@ impl Refutation {
 
     /// The rule for pairs only bounds what can happen. Replaces its doubt by a whole play, with moves
     /// in the pairs between the explicit ones, if one is found that really fails.
-    pub(super) fn look_into_pairs(&mut self, game: &Game, plan: &Plan) {
-        if !matches!(self.failure, Failure::Unproved(_)) || self.is_one_of_several {
+    pub(super) fn look_into_pairs(&mut self, game: &Game, plan: &Plan, budget: &Budget) {
+        // How pairs are played is defined only for moves that alternate.
+        let (turns, first) =
+            (&game.rules().turns, self.play.iter().position(|m| !m.pairs.is_empty()));
+        let is_defined = first.is_some_and(|played| turns.alternates(turns.phase_after(played)));
+        if !matches!(self.failure, Failure::Unproved(_)) || self.is_one_of_several || !is_defined {
             return;
         }
         let (sim, explicit) = (Simulator::new(game), &self.play);
-        let mut search = Search { sim, plan, explicit, play: vec![], seen: FxHashSet::default() };
+        let mut search =
+            Search { sim, plan, budget, explicit, play: vec![], seen: FxHashSet::default() };
         if let Some(failure) = search.from(search.sim.start(), 0, None) {
             (self.play, self.failure) = (search.play, failure);
         }
@@ -121,6 +127,7 @@ impl Refutation {
 struct Search<'s> {
     sim: Simulator<'s, WIDE>,
     plan: &'s Plan,
+    budget: &'s Budget,
     explicit: &'s [Move],
     play: Vec<Move>,
     seen: FxHashSet<(Position<WIDE>, usize)>,
@@ -129,6 +136,7 @@ struct Search<'s> {
 impl Search<'_> {
     /// `done` explicit moves are made. `partner` is that of the opponent's last move, if it has one.
     fn from(&mut self, at: Position<WIDE>, done: usize, partner: Option<Cell>) -> Option<Failure> {
+        self.budget.check().ok()?;
         let turns = &self.sim.game.rules().turns;
         let (mover, free) = (turns.mover(turns.phase_after(self.play.len())), self.sim.free(&at));
         let is_prover = mover == self.plan.prover;

@@ -1,53 +1,28 @@
-//! Runs a strategy's script, within limits and with no way out to files or the network.
+//! Reads a strategy's script, and asks it for its moves.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use rhai::{
-    AST, ASTNode, CallFnOptions, Dynamic, Engine, EvalAltResult, Expr, ImmutableString, Map,
-    OptimizationLevel, Position, Scope, Stmt,
+    AST, ASTNode, CallFnOptions, Dynamic, Engine, Expr, ImmutableString, Position, Scope, Stmt,
 };
 
-use super::Failure;
+use super::memory::Memory;
+use super::sandbox::{located, sandbox};
 use super::sight::{Said, Sight, View};
-use super::vocabulary::{self, Act, Halt, MOVES, Order};
+use super::vocabulary::{self, Act, MOVES, Order};
+use super::{Failure, ScriptError};
 use crate::certificate::Aim;
 use crate::game::{Cell, Game, Player};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limit};
 
-/// What one run of `play` may use.
-const MOST_OPERATIONS: u64 = 2_000_000;
-const MOST_ITEMS: usize = 100_000;
-const MOST_LEVELS: usize = 48;
+/// `claim` only names a constant, and runs before there is a budget or a large stack.
+const MOST_OPERATIONS_OF_CLAIM: u64 = 200;
+/// The budget is polled once in this many operations, of which each may copy a large value.
+const POLL: u64 = 16;
 /// The most ways in which the calls of `choose` may turn out for one move.
 const MOST_CHOICES: usize = 10_000;
-
-/// What is wrong with a script, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct ScriptError {
-    /// The line, counted from 1, if the fault has one.
-    pub line: Option<usize>,
-    /// The cause.
-    pub cause: String,
-}
-
-impl ScriptError {
-    fn at(position: Position, cause: impl ToString) -> Self {
-        let cause = cause.to_string().replace(char::is_control, " ");
-        Self { line: position.line(), cause: format!("{cause:.500}") }
-    }
-}
-
-impl fmt::Display for ScriptError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
-}
 
 /// A strategy in Rhai whose syntax is right.
 #[derive(Clone, Debug)]
@@ -61,7 +36,8 @@ pub struct Script {
 impl Script {
     /// Reads a script, which defines `play()`, and perhaps `claim()`.
     pub fn parse(text: &str) -> Result<Self, ScriptError> {
-        let engine = sandbox();
+        let mut engine = sandbox();
+        engine.set_max_operations(MOST_OPERATIONS_OF_CLAIM);
         let ast = engine.compile(text).map_err(|error| ScriptError::at(error.1, error.0))?;
         if let Some(stray) = ast.statements().iter().find(|statement| !statement.is_noop()) {
             return Err(ScriptError::at(
@@ -92,92 +68,6 @@ impl Script {
     }
 }
 
-/// The library is built without modules and clocks, and has no other access to the machine.
-fn sandbox() -> Engine {
-    let mut engine = Engine::new();
-    engine
-        .set_optimization_level(OptimizationLevel::None)
-        .set_max_operations(MOST_OPERATIONS)
-        .set_max_call_levels(MOST_LEVELS)
-        .set_max_expr_depths(2 * MOST_LEVELS, 2 * MOST_LEVELS)
-        .set_max_string_size(MOST_ITEMS)
-        .set_max_array_size(MOST_ITEMS)
-        .set_max_map_size(MOST_ITEMS)
-        .disable_symbol("eval")
-        .on_print(|text| log::info!("{}", text.escape_debug()))
-        .on_debug(|text, _, position| log::info!("{position}: {}", text.escape_debug()))
-        .register_fn("sleep", |_: rhai::INT| -> Said<()> { Err("a script may not sleep".into()) });
-    engine
-}
-
-/// The innermost cause of `error`, at the innermost line that is known.
-fn located(mut error: EvalAltResult) -> ScriptError {
-    let position = error.take_position();
-    let cause = match error {
-        EvalAltResult::ErrorInFunctionCall(.., inner, _) => {
-            let inner = located(*inner);
-            return ScriptError { line: inner.line.or(position.line()), ..inner };
-        }
-        EvalAltResult::ErrorRuntime(cause, _) => cause.to_string(),
-        EvalAltResult::ErrorTooManyOperations(_) => {
-            format!("one move takes over {MOST_OPERATIONS} operations; is there an endless loop?")
-        }
-        EvalAltResult::ErrorDataTooLarge(what, _) => {
-            format!("{what} is past its limit of {MOST_ITEMS}")
-        }
-        EvalAltResult::ErrorStackOverflow(_) => format!("calls nest more than {MOST_LEVELS} deep"),
-        other => other.to_string(),
-    };
-    ScriptError::at(position, cause)
-}
-
-/// A script's `this`, with a text that is equal only for equal memories.
-#[derive(Clone, Debug)]
-pub(super) struct Memory {
-    value: Dynamic,
-    pub key: Rc<str>,
-}
-
-impl Default for Memory {
-    fn default() -> Self {
-        Self { value: Map::new().into(), key: "{}".into() }
-    }
-}
-
-impl Memory {
-    fn of(value: Dynamic) -> Result<Self, Failure> {
-        let mut key = String::new();
-        spell(&value, 0, &mut key).map_err(|fmt::Error| {
-            let cause = "`this` may hold only numbers, text, truth values, and arrays and maps of \
-                         those, not too deeply nested";
-            Failure::Script(ScriptError::at(Position::NONE, cause))
-        })?;
-        Ok(Self { value, key: key.into() })
-    }
-}
-
-/// Anything else, such as a closure, could carry state from one play into another.
-fn spell(value: &Dynamic, depth: usize, key: &mut String) -> fmt::Result {
-    if depth > MOST_LEVELS || value.is_shared() {
-        Err(fmt::Error)
-    } else if let Ok(items) = value.as_array_ref() {
-        key.push('[');
-        items.iter().try_for_each(|item| spell(item, depth + 1, key))?;
-        key.write_char(']')
-    } else if let Ok(entries) = value.as_map_ref() {
-        key.push('{');
-        for (name, item) in entries.iter() {
-            write!(key, "{name:?}")?;
-            spell(item, depth + 1, key)?;
-        }
-        key.write_char('}')
-    } else if value.is_int() || value.is_string() || value.is_bool() || value.is_unit() {
-        write!(key, "{value:?}#{},", value.tag())
-    } else {
-        Err(fmt::Error)
-    }
-}
-
 /// One way in which a script may move. It succeeds if one of its acts does.
 #[derive(Clone, Debug)]
 pub(super) struct Decision {
@@ -192,6 +82,8 @@ pub(super) struct Interpreter {
     engine: Engine,
     ast: AST,
     sight: Rc<RefCell<Sight>>,
+    /// The limit that ended a run. Asking the budget afterwards would miss memory that is free again.
+    stopped: Rc<OnceCell<Limit>>,
     /// The labels that stand in the script, and have not been applied yet.
     pub unused_rules: BTreeSet<String>,
 }
@@ -200,9 +92,15 @@ impl Interpreter {
     pub fn new(script: &Script, game: &Game, prover: Player, budget: &Budget) -> Self {
         let (mut engine, sight) = (sandbox(), Rc::new(RefCell::new(Sight::new(game, prover))));
         vocabulary::register(&mut engine, &sight, script.parameters.clone());
-        let budget = budget.clone();
+        let (budget, stopped) = (budget.clone(), Rc::new(OnceCell::new()));
+        let reached = stopped.clone();
         engine.on_progress(move |done| {
-            (done % 64 == 0 && budget.check().is_err()).then(|| ().into())
+            if done % POLL == 1
+                && let Err(limit) = budget.check()
+            {
+                reached.get_or_init(|| limit);
+            }
+            reached.get().map(|_| Dynamic::UNIT)
         });
         let ast = engine.compile(&script.text).expect("it has been compiled before");
         let mut unused_rules = BTreeSet::new();
@@ -216,7 +114,12 @@ impl Interpreter {
             }
             true
         });
-        Self { engine, ast, sight, unused_rules }
+        Self { engine, ast, sight, stopped, unused_rules }
+    }
+
+    /// Fails if the budget has ended a run, whose result then says nothing about the script.
+    pub fn check(&self) -> Result<(), Limit> {
+        self.stopped.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Every decision that the script leaves open; all must succeed. It runs once for each way in
@@ -251,32 +154,20 @@ impl Interpreter {
         let mut sight = self.sight.borrow_mut();
         (sight.view, sight.choices_made, sight.declared) = (*view, 0, vec![]);
         drop(sight);
-        let mut this = memory.value.clone();
+        let mut this = Dynamic::clone(&memory.value);
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
         let result: Said<Dynamic> =
             self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, "play", ());
-        match result.map_err(|error| failure(*error))?.try_cast_result() {
+        self.sight.borrow_mut().failure.take().map_or(Ok(()), Err)?;
+        match result.map_err(|error| Failure::Script(located(*error)))?.try_cast_result() {
             Ok(order) => Ok((order, Memory::of(this)?)),
             Err(other) if other.is_unit() => Err(Failure::NoRule(None)),
             Err(other) => {
+                let kind = self.engine.map_type_name(other.type_name());
                 let cause =
-                    format!("`play` returns {other:?}, and not a move such as `take` gives");
+                    format!("`play` returns a {kind} value, not a move such as `take` gives");
                 Err(Failure::Script(ScriptError::at(Position::NONE, cause)))
             }
         }
-    }
-}
-
-fn failure(error: EvalAltResult) -> Failure {
-    let halt = match error.unwrap_inner() {
-        EvalAltResult::ErrorTerminated(why, _) => why.clone().try_cast(),
-        _ => None,
-    };
-    match halt {
-        Some(Halt::Assertion(position, words)) => {
-            Failure::Assertion(ScriptError::at(position, words))
-        }
-        Some(Halt::NoOption) => Failure::NoRule(None),
-        None => Failure::Script(located(error)),
     }
 }

@@ -3,6 +3,7 @@
 use rhai::{Array, Dynamic, EvalAltResult, ImmutableString};
 use rustc_hash::FxHashMap;
 
+use super::Failure;
 use crate::game::{
     Cell, CellSet, Claims, Evaluator, Game, Holding, Layout, PerPlayer, Player, Simulator, Truth,
     WIDE, WideSet,
@@ -43,6 +44,8 @@ pub struct Sight {
     /// For each call of `choose`, the option to take and the number of options.
     pub choices: Vec<(usize, usize)>,
     pub choices_made: usize,
+    /// How this run has failed. An error would not do: `try` catches even a fatal one from a closure.
+    pub failure: Option<Failure>,
     /// The two vertices of each cell, counted from 0, if the board is a graph.
     pub ends: Vec<[u16; 2]>,
     /// The cell with the same ends the other way round, or else the cell itself.
@@ -77,6 +80,7 @@ impl Sight {
             declared: vec![],
             choices: vec![],
             choices_made: 0,
+            failure: None,
             halves: sim.board.iter().zip(&ends).map(other_half).collect(),
             ends,
             start_count: game.cell_count() - game.free_count(),

@@ -10,6 +10,7 @@ use rhai::{
 };
 
 use super::sight::{Said, Sight};
+use super::{Failure, ScriptError};
 use crate::game::{Cell, WideSet};
 
 /// The functions whose first argument is the label of a rule.
@@ -32,15 +33,10 @@ pub struct Order {
     pub every: bool,
 }
 
-/// Why a run was ended in a way that the script cannot catch.
-#[derive(Clone, Debug)]
-pub enum Halt {
-    Assertion(Position, ImmutableString),
-    NoOption,
-}
-
-fn halt<T>(why: Halt) -> Said<T> {
-    Err(EvalAltResult::ErrorTerminated(Dynamic::from(why), Position::NONE).into())
+/// Ends the run with `failure`, unless it has failed already.
+fn halt<T>(sight: &mut Sight, failure: Failure) -> Said<T> {
+    sight.failure.get_or_insert(failure);
+    Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into())
 }
 
 /// Registers functions whose bodies see the shared sight as `$sight`.
@@ -63,8 +59,10 @@ pub fn register(
         let value = parameters.get(key).ok_or(format!("the game has no parameter {key:?}"))?;
         Ok(value.parse::<INT>().map_or(value.clone().into(), Into::into))
     });
-    engine.register_fn("assert", |call: NativeCallContext, fact: bool, words: ImmutableString| {
-        if fact { Ok(()) } else { halt(Halt::Assertion(call.call_position(), words)) }
+    let sight = shared.clone();
+    engine.register_fn("assert", move |call: NativeCallContext, fact: bool, words: &str| {
+        let failure = || Failure::Assertion(ScriptError::at(call.call_position(), words));
+        if fact { Ok(()) } else { halt(&mut sight.borrow_mut(), failure()) }
     });
     register_moves(engine, shared);
     register_position(engine, shared);
@@ -100,7 +98,7 @@ fn register_moves(engine: &mut Engine, shared: &Rc<RefCell<Sight>>) {
         }
         choose(options: Array) {
             if options.is_empty() {
-                return halt(Halt::NoOption);
+                return halt(sight, Failure::NoRule(None));
             }
             if sight.choices_made == sight.choices.len() {
                 sight.choices.push((0, options.len()));

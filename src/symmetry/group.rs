@@ -7,8 +7,6 @@ use num_bigint::BigUint;
 
 use super::incidence::{Automorphisms, automorphisms};
 use crate::game::{Cell, Game, Permutation};
-use crate::limits::{Budget, Limit};
-use crate::threads::abandon_at_limit;
 
 /// The permutations of the cells that map a game's normalised conditions to themselves.
 #[derive(Clone, Debug)]
@@ -26,12 +24,6 @@ impl Group {
     /// All symmetries of the rules. The start position need not share them.
     pub fn of(game: &Game) -> Self {
         Self::fixing(game, &[])
-    }
-
-    /// As [`fixing`](Self::fixing), unless `budget` runs out. Large groups can take seconds to find.
-    pub fn within(game: &Game, sets: &[Vec<Cell>], budget: &Budget) -> Result<Self, Limit> {
-        let (game, sets) = (game.clone(), sets.to_vec());
-        abandon_at_limit(budget, move || Self::fixing(&game, &sets))
     }
 
     /// The symmetries that also preserve the start position.

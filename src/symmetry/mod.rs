@@ -6,6 +6,7 @@ mod chain;
 mod digest;
 mod group;
 mod incidence;
+mod limited;
 mod pairs;
 mod refinement;
 mod relabel;

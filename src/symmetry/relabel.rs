@@ -1,6 +1,6 @@
 //! Maps positions to representatives of their classes, and names the symmetry that does so.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Group;
@@ -10,8 +10,7 @@ use super::{Sketch, digest};
 use crate::certificate::rules::Twins;
 use crate::certificate::{StrategyWriter, SymmetryId, Word};
 use crate::game::{Cell, Game, Permutation, Position};
-use crate::limits::{Budget, Limit};
-use crate::threads::abandon_at_limit;
+use crate::maps::LargeSet;
 
 /// The most images of a position that a fast relabelling keeps at one level of a chain.
 const BEAM: usize = 24;
@@ -46,17 +45,6 @@ impl<const W: usize> Relabeller<W> {
         }
         let chain = Chain::new(group, MAX_GENERATORS, BEAM);
         Self(if chain.is_trivial() { Method::Identity } else { Method::Chain(chain) })
-    }
-
-    /// The group of `game` and its relabeller, unless `budget` runs out.
-    pub fn within(game: &Game, budget: &Budget) -> Result<(Group, Self), Limit> {
-        let game = game.clone();
-        abandon_at_limit(budget, move || {
-            let group = Group::of(&game);
-            log::debug!("the rules have {} symmetries", group.order());
-            let relabeller = Self::new(&group);
-            (group, relabeller)
-        })
     }
 
     /// The representative of `position`.
@@ -153,8 +141,8 @@ pub struct Classes<'g, const W: usize>(Forms<'g, W>);
 
 #[derive(Debug)]
 enum Forms<'g, const W: usize> {
-    ByChain { twins: Twins<W>, chain: Chain<W>, seen: FxHashSet<Position<W>> },
-    ByGraph { game: &'g Game, seen: FxHashSet<super::incidence::Form> },
+    ByChain { twins: Twins<W>, chain: Chain<W>, seen: LargeSet<Position<W>> },
+    ByGraph { game: &'g Game, seen: LargeSet<super::incidence::Form> },
 }
 
 impl<'g, const W: usize> Classes<'g, W> {

@@ -47,6 +47,8 @@ pub fn games(
 pub struct Row {
     /// The game's file or catalogue name.
     pub name: String,
+    /// The name, with the options that make it this game.
+    pub label: String,
     /// The question.
     pub question: Question,
     /// How the names of its files begin. Nothing rests on it: two rows may have the same.
@@ -68,16 +70,15 @@ pub struct Answer {
 }
 
 impl Row {
-    /// The row that asks `question` about the game `name`, after any `moves`.
-    pub fn new(name: String, moves: Option<&str>, question: Question) -> Self {
-        let game = moves
-            .map_or_else(|| stem(&name), |moves| stem(&format!("{} after {moves}", stem(&name))));
+    /// The row that asks `question` about the game `name`, as any `options` change it.
+    pub fn new(name: String, options: String, question: Question) -> Self {
+        let (game, label) = (stem(&name, &options), name.clone() + &options);
         let stem = match question {
             Question::Outcome => game,
             Question::Wins { player, depth: None } => format!("{game}-{player}"),
             Question::Wins { player, depth: Some(depth) } => format!("{game}-{player}-d{depth}"),
         };
-        Self { name, question, stem }
+        Self { name, label, question, stem }
     }
 
     /// A solver like `model` for this row alone: its clock starts now, and any checkpoints have a

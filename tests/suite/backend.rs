@@ -6,12 +6,7 @@ use gamecert::backend::{ProofError, Varisat, solve_with_proof};
 use gamecert::limits::{Budget, Limit};
 use itertools::Itertools;
 use rustsat::instances::Cnf;
-use rustsat::solvers::{Solve, SolveIncremental, SolverResult};
 use rustsat::types::Lit;
-
-fn lits(numbers: &[i32]) -> Vec<Lit> {
-    numbers.iter().map(|&number| Lit::from_ipasir(number).unwrap()).collect()
-}
 
 /// Unsatisfiable, and far out of reach with 20 holes.
 fn pigeons(holes: u32) -> Cnf {
@@ -24,19 +19,6 @@ fn pigeons(holes: u32) -> Cnf {
         }
     }
     cnf
-}
-
-#[test]
-fn a_core_is_whole_after_an_assumption_that_was_false_at_top_level() {
-    let mut solver = Varisat::new(&Budget::default());
-    solver.add(lits(&[3]));
-    assert_eq!(solver.solve_under(&lits(&[-3])), Ok(false));
-    solver.add(lits(&[-4, -3, -1]));
-    assert_eq!(solver.solve_under(&[]), Ok(true));
-    solver.add(lits(&[-4, 2]));
-    assert_eq!(solver.solve_assumps(&lits(&[4, 1])).unwrap(), SolverResult::Unsat);
-    assert_eq!(solver.failed_assumptions().sorted().collect_vec(), lits(&[1, 4]));
-    assert_eq!(solver.core().unwrap().into_iter().sorted().collect_vec(), lits(&[-1, -4]));
 }
 
 #[test]
@@ -60,9 +42,6 @@ fn random_incremental_runs_agree_with_truth_tables() {
                 let row =
                     (0..7).map(|var| u32::from(solver.value(Lit::positive(var))) << var).sum();
                 assert!(models.contains(&row) && some.iter().all(|l| holds(row, l)), "seed {seed}");
-            } else {
-                let core = solver.failed_assumptions().collect_vec();
-                assert!(!allows(&core) && core.iter().all(|l| some.contains(l)), "seed {seed}");
             }
         }
     }
@@ -71,10 +50,10 @@ fn random_incremental_runs_agree_with_truth_tables() {
 #[test]
 fn a_long_call_ends_with_its_budget() {
     let short = || Budget::default().at_most(Duration::from_millis(50));
-    let mut solver = Varisat::new(&short());
-    solver.add_cnf(pigeons(20)).unwrap();
-    assert!(matches!(solver.solve_under(&[]), Err(Limit::Time(_))));
-    assert_eq!(solver.solve().unwrap(), SolverResult::Interrupted);
+    let mut solver = Varisat::with_effort(&short(), usize::MAX);
+    let first = solver.add_all(&pigeons(20)).and_then(|()| solver.solve_under(&[]));
+    assert!(matches!(first, Err(Limit::Time(_))));
+    assert_eq!(solver.solve_under(&[]), first);
     let proved = solve_with_proof(&pigeons(20), &mut std::io::sink(), &short());
     assert!(matches!(proved, Err(ProofError::Limit(Limit::Time(_)))));
 }

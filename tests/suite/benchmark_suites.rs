@@ -90,3 +90,22 @@ fn a_hard_game_stays_unknown_and_a_bad_one_stops_everything() {
     folder.run("suite sim buckets:p=4,q=3 -o other").exits(2).says("p must be odd");
     assert!(!folder.path("other").exists());
 }
+
+#[test]
+fn a_later_run_adds_to_the_manifest_and_replaces_no_other_games_files() {
+    let folder = Folder::new();
+    let listed = |games: &str| {
+        let manifest = folder.run(&format!("suite {games} -o out --json")).exits(0).json();
+        assert_eq!(manifest["unknown"], json!([]));
+        manifest["instances"].as_array().unwrap().clone()
+    };
+    let first = listed("circle:n=5");
+    assert_eq!(listed("circle:n=5"), first);
+    let all = listed("circle:n=5 --moves 1");
+    assert!(all.starts_with(&first) && all.len() > first.len());
+    for instance in all {
+        let [game, file] = ["game", "certificate"].map(|key| instance[key].as_str().unwrap());
+        let checked = folder.run(&format!("check out/{file} --json --game {game}")).exits(0);
+        assert_eq!(checked.json()["wins"], instance["wins"]);
+    }
+}

@@ -218,3 +218,71 @@ fn show_can_describe_any_rules() {
         );
     }
 }
+
+#[test]
+fn an_answer_names_the_options_that_changed_its_game() {
+    let (folder, game) = (Folder::new(), "mnk:m=3,n=3,k=3 --moves b2,b1");
+    folder.write("list", "a b\na c");
+    for game in [game, "list --goal maker-breaker"] {
+        for command in ["solve", "analyse"] {
+            assert_eq!(
+                folder.run(&format!("{command} {game} --json")).exits(0).json()["game"],
+                game
+            );
+        }
+        for format in ["text", "csv", "json"] {
+            folder.run(&format!("table {game} --format {format}")).exits(0).says(game);
+        }
+    }
+}
+
+#[test]
+fn an_outcome_answers_whether_either_player_can_force_a_win() {
+    let folder = Folder::new();
+    folder.run("solve circle:n=13 --certificate c").exits(0);
+    for (player, wins) in [("first", true), ("second", false)] {
+        let line = format!("check c --player {player} --json");
+        assert_eq!(folder.run(&line).exits(0).json()["wins"], wins);
+    }
+    folder.run("check c --player first --depth 5").exits(1).says("another question");
+}
+
+#[test]
+fn slips_in_a_command_are_named() {
+    let folder = Folder::new();
+    for (line, words) in [
+        ("check circle:n=13", "is a game"),
+        ("solve sim --moves 2-1", "did you mean \"1-2\""),
+        ("draw sim -o sim.png", "SVG only"),
+        ("encode sim --player first -o -", "/dev/stdout"),
+    ] {
+        folder.run(line).exits(2).says(words);
+    }
+    assert_eq!(folder.run("solve sim --bogus --json").exits(2).json()["certified"], false);
+    folder.run("table graph:n=4,target=K33").exits(0).says("has no lines");
+    folder.run("encode circle:n=5 --player first -o f.qcir").exits(0);
+    assert!(std::fs::read(folder.path("f.qcir")).unwrap().starts_with(b"#QCIR"));
+}
+
+#[test]
+fn nor_can_the_names_of_cells() {
+    let folder = solved();
+    let row = "Result       The second player wins.";
+    edit_header(&folder, |header| {
+        for (name, gap) in
+            header.rules.cells.iter_mut().zip([" ", "\u{3164}", "\u{202e}"].iter().cycle())
+        {
+            *name += &format!("{}{}", gap.repeat(60), row.replace(' ', gap));
+        }
+    });
+    let text = folder.run("check c --save-game saved.toml").exits(0).stdout;
+    assert!(!text.contains("second player wins"), "{text}");
+    let saved = std::fs::read_to_string(folder.path("saved.toml")).unwrap();
+    let json = folder.run("check c --json --game saved.toml").exits(0);
+    assert_eq!(json.json()["outcome"], "first");
+    for text in [text, saved, json.stdout] {
+        assert!(!text.contains(['\u{3164}', '\u{202e}']), "{text}");
+    }
+    edit_header(&folder, |header| header.rules.cells[0] = "a".repeat(257));
+    folder.run("check c").exits(2).says("over 256 characters");
+}

@@ -5,10 +5,12 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use clap::ValueEnum;
-use gamecert::encode::{Encoding, Formula, Switch};
+use gamecert::encode::{Encoding, Formula, Switch, write_dimacs};
 use gamecert::game::{Game, Player, Question, Rules};
 use gamecert::limits::Budget;
 use itertools::Itertools;
+use rustsat::instances::Cnf;
+use rustsat::{clause, lit};
 
 use crate::support::{naive, outside, random};
 
@@ -204,4 +206,22 @@ fn a_play_satisfies_the_plain_clauses_exactly_when_it_is_won() {
             clauses.all(|clause| clause.iter().any(|lit| values[&lit.var()] == lit.is_pos()));
         assert_eq!(holds, outcome.and_then(|end| end.winner()) == Some(attacker), "seed {seed}");
     }
+}
+
+#[test]
+fn dimacs_is_strict() {
+    let text = |clauses: Vec<_>| {
+        let mut out = vec![];
+        write_dimacs(
+            &mut out,
+            ["a\n1 0".to_owned()],
+            &Cnf::from_iter::<Vec<rustsat::types::Clause>>(clauses),
+        )
+        .unwrap();
+        String::from_utf8(out).unwrap()
+    };
+    let untidy = vec![clause![lit![1], !lit![0], lit![1]], clause![lit![2], !lit![2]]];
+    assert_eq!(text(untidy), "c a 1 0\np cnf 2 1\n-1 2 0\n");
+    assert_eq!(text(vec![]), "c a 1 0\np cnf 1 1\n1 0\n");
+    assert_eq!(text(vec![clause![lit![4]], Default::default()]), "c a 1 0\np cnf 1 2\n1 0\n-1 0\n");
 }

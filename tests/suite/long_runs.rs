@@ -7,7 +7,7 @@ use std::time::Duration;
 use gamecert::certificate::{
     Certificate, CheckOptions, Link, Plan, State, StrategyWriter, Tactic, Then,
 };
-use gamecert::game::{Claim, Player, Simulator};
+use gamecert::game::{Claim, Player, Question, Rules, Simulator};
 use gamecert::limits::{Budget, Limits};
 use gamecert::split::{Merged, Split};
 use gamecert::{Engine, Solver};
@@ -104,12 +104,12 @@ fn a_certificate_that_goes_through_a_temporary_file_arrives_whole() {
     assert!(size.bytes > 17 << 20);
 }
 
-#[test]
-fn merged_jobs_prove_what_the_naive_solver_finds() {
+/// For random games, the merged certificate and the number of jobs that it did not need.
+pub fn merged(count: u64) -> impl Iterator<Item = (u64, Rules, Question, Certificate, usize)> {
     let solver =
         Solver::new(Engine::Search, Budget::start(Limits { threads: 1, ..Limits::default() }));
-    let (folder, options, mut spared) = (Folder::new(), CheckOptions::default(), 0);
-    for (seed, rules, game, question) in random::cases(300, 7) {
+    let (folder, options) = (Folder::new(), CheckOptions::default());
+    random::cases(count, 7).map(move |(seed, rules, game, question)| {
         let split = Split::new(game, question, 1 + seed as usize % 12, &solver.budget).unwrap();
         let split = Split::from_json(&split.to_json()).unwrap();
         let mut results = vec![None; split.job_count()];
@@ -131,10 +131,19 @@ fn merged_jobs_prove_what_the_naive_solver_finds() {
             };
             results[number - 1] = Some(result.unwrap());
         };
+        let spared = results.iter().filter(|result| result.is_none()).count();
+        (seed, rules, question, certificate, spared)
+    })
+}
+
+#[test]
+fn merged_jobs_prove_what_the_naive_solver_finds() {
+    let (options, mut spared) = (CheckOptions::default(), 0);
+    for (seed, rules, question, certificate, unused) in merged(300) {
         let certified = certificate.check(&options).unwrap_or_else(|e| panic!("seed {seed}: {e}"));
         assert_eq!(certified.claim(), naive::answer(&rules, question), "seed {seed}");
         crate::replay::play_out(&rules, &certificate, seed);
-        spared += results.iter().filter(|result| result.is_none()).count();
+        spared += unused;
     }
     assert!(spared > 100, "{spared}");
 }

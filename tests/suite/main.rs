@@ -26,7 +26,7 @@ mod find;
 #[cfg(feature = "solve")]
 mod formulas;
 #[cfg(feature = "solve")]
-mod gates;
+mod hard_jobs;
 mod input;
 #[cfg(feature = "solve")]
 mod known_values;

@@ -1,6 +1,11 @@
 //! `--solver` and `decode`: real solvers agree with us, and mocks fail in each way that one can.
 
-use gamecert::backend::outside::{OutsideSolver, Printed};
+use gamecert::backend::outside::{Answer, OutsideSolver, Printed};
+use gamecert::backend::solve_with_proof;
+use gamecert::certificate::Plan;
+use gamecert::engine::sat::StrategyInstance;
+use gamecert::game::Question;
+use gamecert::limits::Budget;
 use gamecert::{Engine, Solver};
 
 use crate::support::command::Folder;
@@ -43,10 +48,12 @@ fn the_other_presets_agree_on_random_games() {
 
 #[test]
 fn every_solvers_output_is_read() {
-    let cases: [(_, &[_], &[_]); 6] = [
+    let cases: [(_, &[_], &[_]); 8] = [
         ("c x\r\ns SATISFIABLE\r\nv 1 -2\r\nv 3 0\r\n", &[Some(true)], &[1, -2, 3]),
         ("s cnf 0 5 9\nV -1 0\nV 2 0\n", &[Some(false)], &[-1, 2]),
         ("SAT\n-1 2 0\n", &[Some(true)], &[-1, 2]),
+        ("UNSAT\n-1 2 0\n", &[Some(false)], &[-1, 2]),
+        ("\u{feff}s SATISFIABLE\nv 1 0", &[Some(true)], &[1]),
         ("UNSAT\ns UNSATISFIABLE", &[Some(false)], &[]),
         ("s UNKNOWN\ns cnf 1 1 1\n", &[None, Some(true)], &[]),
         ("c s SATISFIABLE\n\n", &[], &[]),
@@ -56,6 +63,43 @@ fn every_solvers_output_is_read() {
         assert_eq!(Printed::read(text.as_bytes()).unwrap(), expected, "{text}");
     }
     assert!(Printed::read(&b"v 1 99999999999 0"[..]).is_err());
+    let utf16 = "\u{feff}s SATISFIABLE\r\nv -1 0\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(Printed::read(&Vec::from_iter(utf16)[..]).unwrap().literals, [-1]);
+    assert!(Printed::read(std::io::repeat(0)).unwrap_err().to_string().contains("its limit"));
+}
+
+#[test]
+fn mangled_output_gives_the_right_answer_or_none() {
+    let (budget, mut decoded) = (Budget::default(), 0);
+    let pieces =
+        ["0", "-0", "-2147483648", "2147483648", "\n", "\nv", "\nSAT\n", "\0", "\u{fffd}", "7"];
+    for (seed, rules, game, question) in forger::cases(300, 6) {
+        let Question::Wins { player, depth } = question else { continue };
+        let plan = Plan::answering(player, depth, naive::wins(&rules, player, depth));
+        let instance = StrategyInstance::new(&game, plan, &budget).unwrap();
+        let model = solve_with_proof(instance.cnf(), &mut std::io::sink(), &budget).unwrap();
+        let literals = model.unwrap().into_iter().map(|lit| lit.to_ipasir().to_string());
+        let words = Vec::from_iter(["s SATISFIABLE\nv".to_owned()].into_iter().chain(literals));
+        let mut rng = fastrand::Rng::with_seed(seed);
+        for changes in 0..8 {
+            let mut words = words.clone();
+            for _ in 0..changes {
+                let place = rng.usize(..words.len());
+                words[place] = match rng.bool() {
+                    true => pieces[rng.usize(..pieces.len())].into(),
+                    false => format!("-{}", words[place]).replace("--", ""),
+                };
+            }
+            let Ok(printed) = Printed::read(words.join(" ").as_bytes()) else { continue };
+            let answer = Answer { truth: true, literals: printed.literals };
+            let solution = Solver::default().decode(&game, player, depth, &answer).unwrap();
+            assert!(changes > 0 || solution.is_some(), "seed {seed}");
+            let Some(solution) = solution else { continue };
+            assert_eq!(solution.certified.claim(), naive::answer(&rules, question), "seed {seed}");
+            decoded += 1;
+        }
+    }
+    assert!(decoded > 300);
 }
 
 #[test]
@@ -123,12 +167,28 @@ mod mocks {
             ("exit 10", 1, "contradicts itself"),
             ("echo 's UNKNOWN'", 3, "gave up"),
             ("exit 30", 3, "gave up"),
+            ("exec <&- >&- 2>&-; exit 30", 3, "gave up"),
         ];
         for (script, code, words) in cases {
             for engine in ["qbf", "sat"] {
                 solve_with(&Folder::new(), engine, script, QUESTION).exits(code).says(words);
             }
         }
+    }
+
+    #[test]
+    fn a_flood_of_output_is_cut_off() {
+        for script in ["yes 'v 1 2 3'", "cat /dev/zero >&2"] {
+            solve_with(&Folder::new(), "sat", script, QUESTION).exits(2).says("128 MiB, its limit");
+        }
+    }
+
+    #[test]
+    fn the_memory_of_a_child_counts() {
+        // `tail` keeps its one line, and the writer holds the pipe open.
+        let script = "(head -c 150000000 /dev/zero; sleep 30) | tail -n 1 >/dev/null";
+        let options = format!("{QUESTION} --memory 80");
+        solve_with(&Folder::new(), "sat", script, &options).exits(3).says("memory limit");
     }
 
     #[test]
@@ -150,14 +210,14 @@ mod mocks {
     }
 
     /// Runs the sleeper, ends gamecert by `signal` if there is one, and waits until the pipe closes.
-    fn leaves_nothing_behind(options: &str, signal: Option<&str>) -> Option<i32> {
+    fn leaves_nothing_behind(solver: &str, options: &str, signal: Option<&str>) -> Option<i32> {
         use std::io::{BufRead, BufReader, Read};
         let folder = Folder::new();
         folder.write("mock", SLEEPER);
         assert!(Command::new("mkfifo").arg(folder.path("alive")).status().unwrap().success());
         let words = format!("solve {QUESTION} --engine qbf {options} --solver");
         let mut command = folder.command();
-        command.args(words.split_whitespace()).arg("sh mock");
+        command.args(words.split_whitespace()).arg(solver);
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let ((sender, receiver), pipe) = (std::sync::mpsc::channel(), folder.path("alive"));
         std::thread::spawn(move || {
@@ -179,8 +239,15 @@ mod mocks {
 
     #[test]
     fn no_process_or_file_outlives_a_time_limit_or_a_signal() {
-        assert_eq!(leaves_nothing_behind("--time 2", None), Some(3));
-        assert_eq!(leaves_nothing_behind("", Some("TERM")), None);
-        assert_eq!(leaves_nothing_behind("", Some("KILL")), None);
+        assert_eq!(leaves_nothing_behind("sh mock", "--time 2", None), Some(3));
+        assert_eq!(leaves_nothing_behind("sh mock", "", Some("TERM")), None);
+        assert_eq!(leaves_nothing_behind("sh mock", "", Some("KILL")), None);
+    }
+
+    #[test]
+    fn nor_does_one_that_a_wrapper_put_in_another_group() {
+        if available("timeout") {
+            assert_eq!(leaves_nothing_behind("timeout 60 sh mock", "", Some("KILL")), None);
+        }
     }
 }

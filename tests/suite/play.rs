@@ -139,8 +139,8 @@ fn pairs_are_shown_and_kept() {
     folder.write("a.toml", "cells = ['undo', 'a b', 'c', 'd']\ngoal = 'maker-breaker'\nlines = [['undo', 'a b'], ['c', 'd']]");
     folder.run("pairing a.toml --player second --kind blocking --certificate a.cert").exits(0);
     let Some(mut terminal) = Terminal::open(&folder, "a.cert") else { return };
-    terminal.shows("answers within {undo,\"a b\"} {c,d}.");
-    terminal.enter("undo").shows("Its move \"a b\"").shows("answers within {c,d}.");
+    terminal.shows("answers within {undo,\"a␣b\"} {c,d}.");
+    terminal.enter("undo").shows("Its move \"a␣b\"").shows("answers within {c,d}.");
     terminal.enter("/undo").enter("\"a b\"").shows("Its move undo");
     terminal.enter("c").shows("The board is full, so the second player wins.");
     terminal.press(b"\x04").ends_well();

@@ -1,6 +1,6 @@
 //! `verify`: the papers' strategies, faulty ones, each kind of failure, and the limits on scripts.
 
-use gamecert::game::{Cell, Player, Rules};
+use gamecert::game::{Cell, Condition, Game, Player, Rules};
 use gamecert::input;
 use gamecert::limits::Budget;
 use gamecert::strategy::{Blame, Failure, Refutation, Script, Verdict, verify};
@@ -96,6 +96,8 @@ fn each_kind_of_failure_is_told_apart() {
         ("any_of(\"none\", [])", "no rule applies: \"none\" offers no cell"),
         ("take(\"again\", \"b2\")", "\"again\" makes an illegal move: b2 is taken"),
         ("try { assert(false, \"lemma\") } catch {}", "assertion fails: line 2: lemma"),
+        ("try { [1].map(|x| assert(false, \"in\")) } catch {}", "assertion fails: line 2: in"),
+        ("try { [1].map(|x| choose([])) } catch {} hand_over(\"x\")", "no rule applies"),
         ("take(\"first\", free_cells()[0])", "the play is lost"),
         ("\n\n[1].map(|x| x / 0)", "the script fails: line 4: Division by zero"),
         ("take(\"far\", \"z9\")", "line 2: \"z9\" is not a cell"),
@@ -120,6 +122,10 @@ fn a_script_cannot_run_away_or_reach_out() {
         ("let a = [0]; loop { a += a; }", "past its limit"),
         ("let s = \"x\"; loop { s += s; }", "past its limit"),
         ("let a = []; a.pad(1 << 40, 0)", "past its limit"),
+        ("let s = \"\"; s.pad(99000, 'a'); s.replace(\"a\", `${s}`)", "past its limit"),
+        ("let s = \"\"; s.pad(99000, 'a'); s.replace('a', `${s}`)", "past its limit"),
+        ("let s = \"aba\"; s.replace('a', \"cd\"); s.replace(\"db\", \"\"); throw s", ": ccd"),
+        ("let f = || 0; for i in 0..50000 { let g = f; f = || g; } f", "not a move"),
         ("play()", "calls nest"),
         ("sleep(1000)", "may not sleep"),
         ("for i in 0..40 { choose([1, 2]); } take(\"x\", \"a1\")", "ways to `choose`"),
@@ -128,8 +134,16 @@ fn a_script_cannot_run_away_or_reach_out() {
         let failure = failure_of(body);
         assert!(failure.contains(words), "{body}: {failure}");
     }
-    for text in ["fn play() { import \"x\" as y; }", "fn play() { eval(\"1\") }", "let x = 1;", ""]
-    {
+    let refused = [
+        "fn play() { import \"x\" as y; }",
+        "fn play() { eval(\"1\") }",
+        "fn play() { let f = Fn(\"play\"); loop { f = f.curry(f, f); } }",
+        "fn play() { let f = Fn(\"play\"); loop { f = curry(f, f, f); } }",
+        "fn play() {} fn claim() { let f = || 0; loop { let g = f; f = || g; } }",
+        "let x = 1;",
+        "",
+    ];
+    for text in refused {
         assert!(Script::parse(text).is_err(), "{text}");
     }
 }
@@ -161,6 +175,60 @@ fn wrong_pairs_are_refuted_by_a_whole_play() {
     assert!(
         refutation.play.iter().any(|made| made.rule.as_deref() == Some("answer within the pair"))
     );
+}
+
+#[test]
+fn a_failure_after_the_play_has_ended_in_the_pairs_refutes_nothing() {
+    let mut rules = Rules::new((1..=6).map(|cell| cell.to_string()).collect());
+    rules.wins[Player::First] = Condition::at_least(2, (0..3).map(Cell::new).map(Condition::cell));
+    let failure = |rules: &Rules, pairs: &str| {
+        let text = format!("fn play() {{ if !paired(1) {{ {pairs}; open_pair(\"x\") }} }}");
+        let (game, script) = (Game::new(rules.clone()).unwrap(), Script::parse(&text).unwrap());
+        match verify(&game, Player::First, &script, &Budget::default()).unwrap() {
+            Verdict::Refuted(refutation) => refutation.failure,
+            Verdict::Valid { .. } => panic!("the rule for pairs cannot see that"),
+        }
+    };
+    rules.start[Player::First].push(Cell::new(2));
+    assert!(matches!(failure(&rules, "pair(1, 2)"), Failure::Unproved(_)), "the first move wins");
+    // With one cell needed of each of two pairs, the script is really asked again.
+    let either = |cells: [usize; 2]| Condition::any(cells.map(Cell::new).map(Condition::cell));
+    rules.wins[Player::First] = Condition::all([either([0, 1]), either([3, 4])]);
+    rules.start[Player::First].clear();
+    assert_eq!(failure(&rules, "pair(1, 2); pair(4, 5)"), Failure::NoRule(None));
+}
+
+#[test]
+fn a_script_that_the_memory_limit_ends_is_not_refuted() {
+    let folder = Folder::new();
+    let text = "fn row() { let a = []; a.pad(90000, 0); a } fn play() { row().map(|x| row()) }";
+    folder.write("large.rhai", text);
+    let line = format!("verify {NOUGHTS} --player first --strategy large.rhai --memory 60");
+    folder.run(&line).exits(3).says("memory limit");
+}
+
+#[test]
+fn mangled_scripts_get_a_verdict_or_a_message() {
+    let words = "( ) { } [ ] ; , . || ` ${ \" this last() cells() choose( pair( step( gaps( edge( \
+        ends( take( open_pair( hand_over( any_of( some_of( safe( -1 9223372036854775807 loop try";
+    let words = words.split_whitespace().collect_vec();
+    let games = ["circle:n=7", "semigraph:n=3"].map(|name| input::load(name).unwrap().game);
+    let mut verdicts = 0;
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let text = if seed % 2 == 0 { CIRCLE } else { THEOREMS[rng.usize(..4)] };
+        let mut pieces = text.split_inclusive([' ', '(', ',', ';']).collect_vec();
+        for _ in 0..rng.usize(1..=2) {
+            let others = if rng.bool() { &words } else { &pieces };
+            let (place, piece) = (rng.usize(..pieces.len()), others[rng.usize(..others.len())]);
+            pieces[place] = piece;
+        }
+        let Ok(script) = Script::parse(&pieces.concat()) else { continue };
+        let (game, player) = (&games[seed as usize % 2], Player::BOTH[seed as usize % 2]);
+        verify(game, player, &script, &Budget::default()).unwrap();
+        verdicts += 1;
+    }
+    assert!(verdicts > 30);
 }
 
 /// The length of a shortest play in which `prover`, who always takes the lowest cell, does not win.

@@ -1,9 +1,27 @@
 //! Reads what SAT and QBF solvers print.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 
 use rustsat::instances::Cnf;
 use rustsat::types::{Assignment, Lit};
+
+/// The most bytes that a solver may print. The largest model of a strategy instance takes a quarter.
+pub const MAX_OUTPUT: u64 = 128 << 20;
+
+/// The first words of each line that gives a verdict; an empty one stands for the end of the line.
+const VERDICTS: [(&[&str], Option<bool>); 11] = [
+    (&["s", "satisfiable", ""], Some(true)),
+    (&["s", "unsatisfiable", ""], Some(false)),
+    (&["s", "unknown", ""], None),
+    (&["s", "cnf", "1"], Some(true)),
+    (&["s", "cnf", "0"], Some(false)),
+    (&["s", "cnf", "-1"], None),
+    (&["sat", ""], Some(true)),
+    (&["unsat", ""], Some(false)),
+    (&["indet", ""], None),
+    (&["undef", ""], None),
+    (&["unknown", ""], None),
+];
 
 /// A solver's answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,25 +51,30 @@ pub struct Printed {
 }
 
 impl Printed {
-    /// Reads verdicts, `v` lines, and MiniSat's row of literals after `SAT`. Skips all other lines.
-    pub fn read(output: impl BufRead) -> io::Result<Self> {
-        let (mut printed, mut after_bare_sat) = (Self::default(), false);
-        for (index, line) in output.split(b'\n').enumerate() {
-            let line = String::from_utf8_lossy(&line?).to_ascii_lowercase();
-            let words = Vec::from_iter(line.split_whitespace());
-            match words[..] {
-                ["s", "satisfiable"] | ["s", "cnf", "1", ..] | ["sat"] => printed.note(Some(true)),
-                ["s", "unsatisfiable"] | ["s", "cnf", "0", ..] | ["unsat"] => {
-                    printed.note(Some(false));
-                }
-                ["s", "unknown"] | ["s", "cnf", "-1", ..] | ["indet" | "undef" | "unknown"] => {
-                    printed.note(None);
-                }
-                ["v", ref literals @ ..] => printed.add(literals, index + 1)?,
-                [.., "0"] if after_bare_sat && words[0] != "c" => printed.add(&words, index + 1)?,
-                _ => {}
+    /// Reads verdicts, `v` lines, and the row of literals that MiniSat and Qute put after a bare verdict.
+    /// Skips all other lines. Fails past [`MAX_OUTPUT`].
+    pub fn read(output: impl Read) -> io::Result<Self> {
+        let mut bytes = vec![];
+        if output.take(MAX_OUTPUT + 1).read_to_end(&mut bytes)? as u64 > MAX_OUTPUT {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, too_long()));
+        }
+        let (mut printed, mut after_bare_verdict) = (Self::default(), false);
+        // Some shells save what a program prints as UTF-16, with a mark that says so.
+        for (line, number) in encoding_rs::UTF_8.decode(&bytes).0.lines().zip(1..) {
+            let mut words = line.split_ascii_whitespace();
+            let mut rest = words.clone();
+            let head = [(); 3].map(|()| rest.next().unwrap_or_default());
+            let is =
+                |pattern: &[&str]| pattern.iter().zip(head).all(|(a, b)| a.eq_ignore_ascii_case(b));
+            let verdict = VERDICTS.iter().find(|(pattern, _)| is(pattern));
+            if let Some(&(_, verdict)) = verdict {
+                printed.note(verdict);
+            } else if is(&["v"]) {
+                printed.add(words.skip(1), number)?;
+            } else if after_bare_verdict && !is(&["c"]) && words.next_back() == Some("0") {
+                printed.add(words, number)?;
             }
-            after_bare_sat = words == ["sat"];
+            after_bare_verdict = verdict.is_some() && !is(&["s"]);
         }
         Ok(printed)
     }
@@ -62,13 +85,18 @@ impl Printed {
         }
     }
 
-    fn add(&mut self, words: &[&str], line: usize) -> io::Result<()> {
-        for word in words.iter().filter(|&&word| word != "0") {
+    fn add<'w>(&mut self, words: impl Iterator<Item = &'w str>, line: usize) -> io::Result<()> {
+        for word in words.filter(|&word| word != "0") {
             self.literals.push(word.parse().map_err(|_| {
-                let cause = format!("line {line} of the output has {word:.20?} for a literal");
+                let word = format!("{word:.20}");
+                let cause = format!("line {line} of the output has {word:?} for a literal");
                 io::Error::new(io::ErrorKind::InvalidData, cause)
             })?);
         }
         Ok(())
     }
+}
+
+pub(super) fn too_long() -> String {
+    format!("the output is longer than {} MiB, its limit", MAX_OUTPUT >> 20)
 }

@@ -1,13 +1,14 @@
 //! Solvers that are other programs: how they are named, and what is believed of their answers.
 
 mod answer;
+mod memory;
 mod process;
 
 use std::fmt;
 use std::io::{self, Write};
 use std::str::FromStr;
 
-pub use answer::{Answer, Printed};
+pub use answer::{Answer, MAX_OUTPUT, Printed};
 
 use crate::limits::{Budget, Limit};
 
@@ -20,13 +21,14 @@ pub enum Logic {
     Qbf,
 }
 
-/// Each known program, with the options that make it print an assignment.
+/// Each known program, with the options that make it print an assignment. There is no `-q`, which a
+/// competition build of Kissat refuses.
 const PRESETS: [(&str, Logic, &[&str]); 5] = [
     ("depqbf", Logic::Qbf, &["--qdo"]),
     ("caqe", Logic::Qbf, &["--qdo"]),
     ("qute", Logic::Qbf, &["--partial-certificate"]),
-    ("cadical", Logic::Sat, &["-q"]),
-    ("kissat", Logic::Sat, &["-q"]),
+    ("cadical", Logic::Sat, &[]),
+    ("kissat", Logic::Sat, &[]),
 ];
 
 /// A program that is given a formula's file as its last argument, and exits with 10 for true or 20 for
@@ -52,13 +54,19 @@ pub enum OutsideError {
     Start(String, #[source] io::Error),
     /// The files that carry the formula and the output could not be used.
     #[error("cannot exchange temporary files with the solver: {0}")]
-    Files(#[from] io::Error),
+    Files(#[source] io::Error),
     /// The program crashed, or printed something that cannot be read.
     #[error("the solver {0} failed: {1}")]
     Failed(String, String),
     /// What the program said cannot all be true.
     #[error("the solver {0} contradicts itself or the rules: {1}")]
     Contradiction(String, String),
+}
+
+impl From<io::Error> for OutsideError {
+    fn from(error: io::Error) -> Self {
+        error.downcast().map_or_else(Self::Files, Self::Limit)
+    }
 }
 
 impl FromStr for OutsideSolver {
@@ -117,7 +125,7 @@ impl OutsideSolver {
             Some(20) => Some(false),
             Some(0 | 30) => None,
             // This voids whatever it printed first.
-            _ => return Err(failed(format!("{}{}", ended.status, ended.last_words()))),
+            _ => return Err(failed(format!("{}{}", ended.status, ended.last_words()?))),
         };
         let printed = Printed::read(ended.output).map_err(|error| failed(error.to_string()))?;
         if let Some(said) = printed.verdicts.iter().find(|&&said| said != by_code) {

@@ -12,6 +12,7 @@ use crate::game::{Cell, CellSet, Claims, Condition, Phase, Player, Simulator};
 #[derive(Clone, Debug)]
 pub struct SpareMoves<const W: usize> {
     lines: Vec<CellSet<W>>,
+    twins: Twins<W>,
     bundle_of: Vec<CellSet<W>>,
 }
 
@@ -45,7 +46,7 @@ impl<const W: usize> SpareMoves<W> {
             && loses.is_only_lines()
             && !loses.lines().is_empty()
             && loses.lines().iter().all(is_union);
-        applies.then(|| Self { lines: loses.lines().to_vec(), bundle_of })
+        applies.then(|| Self { lines: loses.lines().to_vec(), twins: twins.clone(), bundle_of })
     }
 
     /// The bundle that `cell` is in.
@@ -60,22 +61,19 @@ impl<const W: usize> SpareMoves<W> {
         if !(state.exact && state.is_unbounded()) {
             return None;
         }
+        // The highest free cell of a bundle stands for it, as a line has all of a bundle or none.
+        let lasts = self.twins.one_of_each(state.free, CellSet::last);
         let mut blocked = CellSet::EMPTY;
         for &line in &self.lines {
-            let rest = line & state.free;
-            let bundle = self.bundle_of[rest.first()?.index()];
-            blocked |= if rest.is_subset(&bundle) { bundle } else { CellSet::EMPTY };
+            let rest = line & lasts;
+            if rest.is_empty() {
+                return None;
+            }
+            blocked |= if rest.has_several() { CellSet::EMPTY } else { rest };
         }
         let live_lines = self.lines.iter().filter(|line| !line.meets(&blocked));
         let live = live_lines.fold(CellSet::EMPTY, |live, &line| live | line);
-        // The last free cell of a blocked bundle is not a safe move.
-        let mut spare = state.free - live;
-        for cell in (blocked & state.free).iter() {
-            if (self.bundle_of[cell.index()] & state.free).last() == Some(cell) {
-                spare.remove(cell);
-            }
-        }
-        Some(Residual { live, open: live & state.free, spare })
+        Some(Residual { live, open: live & state.free, spare: state.free - live - blocked })
     }
 }
 

@@ -62,8 +62,18 @@ impl<const W: usize> Twins<W> {
     /// `cells` with only the lowest of them left in each class.
     #[inline]
     pub fn lowest_of(&self, cells: CellSet<W>) -> CellSet<W> {
-        self.classes().fold(cells, |kept, class| match (class & cells).first() {
-            Some(lowest) => (kept - class).with(lowest),
+        self.one_of_each(cells, CellSet::first)
+    }
+
+    /// `cells` with only the one that `pick` chooses left in each class.
+    #[inline]
+    pub(super) fn one_of_each(
+        &self,
+        cells: CellSet<W>,
+        pick: impl Fn(&CellSet<W>) -> Option<Cell>,
+    ) -> CellSet<W> {
+        self.classes().fold(cells, |kept, class| match pick(&(class & cells)) {
+            Some(one) => (kept - class).with(one),
             None => kept,
         })
     }

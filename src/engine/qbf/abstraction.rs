@@ -27,7 +27,7 @@ struct Refutation<const W: usize> {
 }
 
 pub(super) struct Abstraction<const W: usize> {
-    holder: Player,
+    pub holder: Player,
     clauses: Cnf,
     /// The board variables before the move, which every call assumes.
     before: Vec<(Player, Cell, Lit)>,
@@ -82,7 +82,7 @@ impl<const W: usize> Abstraction<W> {
             cubes: FxHashSet::default(),
             clock: 0,
         };
-        new.solver.extend(new.clauses.iter());
+        new.solver.add_all(&new.clauses)?;
         Ok(new)
     }
 
@@ -114,31 +114,33 @@ impl<const W: usize> Abstraction<W> {
     }
 
     /// Starts afresh with the cubes that were needed last, if there are so many that calls are slow.
-    pub fn forget_if_full(&mut self) {
+    pub fn forget_if_full(&mut self) -> Result<(), Limit> {
         self.clock += 1;
         if self.refutations.len() < MAX_CUBES {
-            return;
+            return Ok(());
         }
         self.refutations.sort_by_key(|refutation| Reverse(refutation.used));
         self.refutations.truncate(MAX_CUBES / 2);
         self.solver = Varisat::for_short_calls(&self.budget);
-        self.solver.extend(self.clauses.iter());
+        self.solver.add_all(&self.clauses)?;
         self.cubes.clear();
         for place in 0..self.refutations.len() {
             let cube = self.refutations[place].cube;
             self.cubes.insert(cube);
             self.forbid(&cube);
         }
+        Ok(())
     }
 
-    /// The cubes that moves from `state` enter. A core would say that they leave no move, but a
-    /// certificate has to name the one that answers each.
-    pub fn refutations(&mut self, state: &State<W>) -> Refutations<'_, W> {
-        let entered = self.refutations.iter().enumerate().filter_map(|(place, refutation)| {
-            let moves = refutation.cube.entrances(&state.held, state.free, self.holder);
-            (!moves.is_empty()).then(|| Entered { place, moves, cells: refutation.cube.cells() })
-        });
-        Refutations { entered: entered.collect(), abstraction: self }
+    /// The cubes that the mover must avoid.
+    pub fn cubes(&self) -> impl Iterator<Item = &Cube<W>> {
+        self.refutations.iter().map(|refutation| &refutation.cube)
+    }
+
+    /// Why it must avoid the cube at `place`, which is thereby noted as needed.
+    pub fn reason(&mut self, place: usize) -> Image {
+        self.refutations[place].used = self.clock;
+        self.refutations[place].image.clone()
     }
 
     fn forbid(&mut self, cube: &Cube<W>) {
@@ -151,45 +153,5 @@ impl<const W: usize> Abstraction<W> {
         if let Some(clause) = Signal::clause(differences.chain([self.wins])) {
             self.solver.add(clause);
         }
-    }
-}
-
-/// A refutation, the moves that it answers, and the cells that it mentions.
-struct Entered<const W: usize> {
-    place: usize,
-    moves: CellSet<W>,
-    cells: CellSet<W>,
-}
-
-/// The answers to the moves from one position.
-pub(super) struct Refutations<'a, const W: usize> {
-    abstraction: &'a mut Abstraction<W>,
-    entered: Vec<Entered<W>>,
-}
-
-impl<const W: usize> Refutations<'_, W> {
-    /// The moves that have an answer.
-    pub fn moves(&self) -> CellSet<W> {
-        self.entered.iter().fold(CellSet::EMPTY, |moves, entered| moves | entered.moves)
-    }
-
-    /// The answer to one of `moves` whose cells `cost` least, and those cells.
-    pub fn cheapest(
-        &mut self,
-        moves: CellSet<W>,
-        cost: impl Fn(CellSet<W>) -> usize,
-    ) -> Option<(Image, CellSet<W>)> {
-        let answers = self.entered.iter().filter(|entered| entered.moves.meets(&moves));
-        let best = answers.min_by_key(|entered| cost(entered.cells))?;
-        let refutation = &mut self.abstraction.refutations[best.place];
-        refutation.used = self.abstraction.clock;
-        Some((refutation.image.clone(), best.cells))
-    }
-
-    /// An answer to each of `moves` that has one.
-    pub fn replies(&mut self, moves: CellSet<W>) -> Vec<(Cell, Image)> {
-        let reply =
-            |cell| Some((cell, self.cheapest(CellSet::single(cell), |cells| cells.len())?.0));
-        moves.iter().filter_map(reply).collect()
     }
 }

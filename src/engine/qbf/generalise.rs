@@ -4,19 +4,21 @@
 //! opponent, so that the lemma covers all better positions, at other depths too. In other games it
 //! leaves out who owns some taken cells. The checker's own referee says what may be left out.
 
-use super::abstraction::Refutations;
 use super::cube::Cube;
 use super::images::Images;
 use super::lemmas::{Image, Lemma, Lemmas, Reason};
+use super::refutations::Refutations;
 use crate::certificate::{Flaw, Link, NodeId, Referee, State, Then};
 use crate::engine::Task;
 use crate::game::{Cell, CellSet, Claims, Outcome, PerPlayer, Player, Position, Simulator};
+use crate::limits::Budget;
 
 /// A free cell that a lemma mentions needs a reply, so it counts as this many taken ones.
 const COST_OF_FREE: usize = 4;
 
 pub(super) struct Generaliser<'s, const W: usize> {
     sim: &'s Simulator<'s, W>,
+    budget: &'s Budget,
     attacker: Player,
     /// The referee of each player's strategy.
     referees: PerPlayer<Referee<'s, W>>,
@@ -29,7 +31,7 @@ pub(super) struct Generaliser<'s, const W: usize> {
 }
 
 impl<'s, const W: usize> Generaliser<'s, W> {
-    pub fn new(sim: &'s Simulator<'s, W>, task: &Task) -> Self {
+    pub fn new(sim: &'s Simulator<'s, W>, task: &Task<'s>) -> Self {
         let referee = |player| Referee::new(sim, task.plan(player == task.attacker));
         let outlasts = task.game.rules().full_board == Outcome::win_for(task.attacker);
         // Conceding cells fills the board sooner, which a bound on a win by a full board would notice.
@@ -40,6 +42,7 @@ impl<'s, const W: usize> Generaliser<'s, W> {
             .sort_by_cached_key(|&cell| conditions().flat_map(|c| c.lines_through(cell)).count());
         Self {
             sim,
+            budget: task.budget,
             attacker: task.attacker,
             referees: PerPlayer::from_fn(|player| referee(player).expect("the plan has no twins")),
             has_zones: task.game.is_monotone_achievement() && !counts_cells,
@@ -161,7 +164,8 @@ impl<'s, const W: usize> Generaliser<'s, W> {
         }
         for group in [position.free - kept, cells - position.free - kept] {
             for &cell in self.by_weight.iter().filter(|&&cell| group.contains(cell)) {
-                if suffice(cells.without(cell)) {
+                // More cells are sound too, and the next call of a solver reports the limit.
+                if self.budget.check().is_ok() && suffice(cells.without(cell)) {
                     cells.remove(cell);
                 }
             }

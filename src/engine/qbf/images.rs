@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::cube::Cube;
 use crate::certificate::rules::Twins;
 use crate::game::{Cell, Game, Permutation, Player, Position};
+use crate::limits::{Budget, Limit};
 use crate::symmetry::{Group, Letter, Relabeller};
 
 /// Symmetries to apply one after another, by their numbers. Those numbered `2k` and `2k + 1` are
@@ -19,21 +20,42 @@ pub(super) struct Images<const W: usize> {
     symmetries: Vec<Permutation>,
     numbers: FxHashMap<Permutation, u32>,
     letters: FxHashMap<Letter, u32>,
+    /// For a twin, its swap with the lowest cell of its class.
+    swaps: FxHashMap<Cell, u32>,
     cell_count: usize,
 }
 
 impl<const W: usize> Images<W> {
-    pub fn new(game: &Game) -> Self {
-        let group = Group::of(game);
-        Self {
-            relabeller: Relabeller::new(&group),
-            twins: Twins::verified(game, &group.twins()).expect("a group's twins are twins"),
+    pub fn new(game: &Game, budget: &Budget) -> Result<Self, Limit> {
+        let group = Group::within(game, &[], budget)?;
+        Ok(Self {
+            relabeller: Relabeller::within(&group, budget)?,
+            twins: group.twins_within(game, budget)?,
             symmetries: vec![],
             numbers: FxHashMap::default(),
             letters: FxHashMap::default(),
-
+            swaps: FxHashMap::default(),
             cell_count: game.cell_count(),
-        }
+        })
+    }
+
+    pub fn twins(&self) -> &Twins<W> {
+        &self.twins
+    }
+
+    /// The word that swaps two twins. It goes by way of the lowest in their class, so that a certificate
+    /// needs one symmetry for each twin, and not one for each two.
+    pub fn swap(&mut self, [a, b]: [Cell; 2]) -> Word {
+        let class = self.twins.classes().find(|class| class.contains(a));
+        let lowest = class.and_then(|class| class.first()).expect("the cells are twins");
+        let way = if a.min(b) == lowest { &[a.max(b)][..] } else { &[a, b, a] };
+        let number = |&cell: &Cell| {
+            let known = self.swaps.get(&cell).copied();
+            let swap = |count| Permutation::swap(count, lowest, cell);
+            let number = known.unwrap_or_else(|| self.number(swap(self.cell_count)));
+            *self.swaps.entry(cell).or_insert(number)
+        };
+        way.iter().map(number).collect()
     }
 
     /// The symmetry with this number.

@@ -11,19 +11,21 @@ mod generalise;
 mod images;
 mod lemmas;
 mod order;
+mod refutations;
 
 use abstraction::Abstraction;
 use generalise::Generaliser;
 use images::{Images, Word};
 use lemmas::{Image, Lemma, Lemmas, Reason};
 use order::Order;
-use rustc_hash::FxHashMap;
+use refutations::Refutations;
 
 use super::{SolveError, Task};
 use crate::certificate::{State, Strategy};
 use crate::encode::Steps;
 use crate::game::{Cell, CellSet, Phase, Player, Position, Simulator};
 use crate::limits::Limit;
+use crate::maps::LargeMap;
 
 /// When none of the moves on offer is left, this many times as many are offered.
 const WIDENING: usize = 4;
@@ -44,7 +46,7 @@ struct Refinement<'s, const W: usize> {
     lemmas: Lemmas<W>,
     images: Images<W>,
     /// For each class of symmetric positions that was solved, a member and its lemma.
-    solved: FxHashMap<Position<W>, (Position<W>, usize)>,
+    solved: LargeMap<Position<W>, (Position<W>, usize)>,
     order: Order,
 }
 
@@ -58,15 +60,17 @@ impl<const W: usize> Refinement<'_, W> {
             abstractions: vec![],
             generaliser: Generaliser::new(&sim, task),
             lemmas: Lemmas::default(),
-            images: Images::new(task.game),
-            solved: FxHashMap::default(),
+            images: Images::new(task.game, task.budget)?,
+            solved: LargeMap::default(),
             order: Order::new(task.game.cell_count()),
         };
         let start = State::start(&sim, task.depth);
         let (prover, reason) = match engine.winning_move(&start, sim.first_moves())? {
             Some((cell, then)) => (engine.mover(&start), Reason::Move(cell, then)),
             None => {
-                let replies = engine.abstractions[0].refutations(&start).replies(sim.first_moves());
+                let (first, moves) = (&mut engine.abstractions[0], sim.first_moves());
+                let replies =
+                    Refutations::new(first, &start, moves, &mut engine.images).replies(moves);
                 (engine.mover(&start).other(), Reason::Replies(replies))
             }
         };
@@ -76,7 +80,7 @@ impl<const W: usize> Refinement<'_, W> {
     }
 
     /// One of `moves` by which the mover meets its aim, with the lemma that follows if play goes on.
-    /// If there is none, the mover's solver has a refutation of each.
+    /// If there is none, the mover's solver has a refutation of each, or of its lowest twin.
     fn winning_move(
         &mut self,
         state: &State<W>,
@@ -86,8 +90,9 @@ impl<const W: usize> Refinement<'_, W> {
         if played == self.abstractions.len() {
             self.abstractions.push(Abstraction::new(self.task, &self.steps, played, mover)?);
         }
-        self.abstractions[played].forget_if_full();
-        let mut untried = self.candidates(state, moves);
+        self.abstractions[played].forget_if_full()?;
+        let moves = self.images.twins().lowest_of(moves);
+        let mut untried = self.candidates(state, moves)?;
         // The solver cannot be told what to prefer, so it is offered the best moves first, then ever
         // more of them, and at last all.
         let mut width = 1;
@@ -120,26 +125,30 @@ impl<const W: usize> Refinement<'_, W> {
 
     /// The moves that may meet the mover's aim, best first. Those that lead to a position which is
     /// lost up to symmetry are refuted at once, which saves a call for each.
-    fn candidates(&mut self, state: &State<W>, moves: CellSet<W>) -> Vec<Cell> {
+    fn candidates(&mut self, state: &State<W>, moves: CellSet<W>) -> Result<Vec<Cell>, Limit> {
         let (mover, mut open, mut refuted) = (self.mover(state), vec![], vec![]);
         for cell in moves.iter() {
+            self.task.budget.check()?;
             let mut next = *state;
             match self.generaliser.play(mover, &mut next, cell) {
                 Err(_) => {}
-                Ok(false) => return vec![cell],
+                Ok(false) => return Ok(vec![cell]),
                 Ok(true) => match self.solved.get(&self.images.form(&position(&next))) {
-                    Some(&(_, lemma)) if self.lemmas[lemma].prover == mover => return vec![cell],
+                    Some(&(_, lemma)) if self.lemmas[lemma].prover == mover => {
+                        return Ok(vec![cell]);
+                    }
                     Some(&known) => refuted.push((position(&next), known)),
                     None => open.push(cell),
                 },
             }
         }
         for (next, (member, lemma)) in refuted {
+            self.task.budget.check()?;
             let word = self.images.between(&next, &member);
             self.refine(self.played(state), Image { lemma, word });
         }
         self.order.sort(self.sim, state, &mut open);
-        open
+        Ok(open)
     }
 
     /// A lemma that covers an undecided position.
@@ -154,7 +163,12 @@ impl<const W: usize> Refinement<'_, W> {
         } else if let Some(winning) = self.winning_move(state, state.free)? {
             self.generaliser.of_move(state, mover, winning, &self.lemmas, &self.images)
         } else {
-            let refutations = self.abstractions[played].refutations(state);
+            let refutations = Refutations::new(
+                &mut self.abstractions[played],
+                state,
+                state.free,
+                &mut self.images,
+            );
             self.generaliser.of_replies(state, mover.other(), refutations, &self.lemmas)
         };
         let lemma = self.lemmas.add(lemma);

@@ -2,17 +2,16 @@
 
 use rustsat::types::{Assignment, Lit};
 
-use super::formula::{Formula, is_true};
 use super::graph::{Choice, Graph, Target, Vertex};
 use crate::certificate::{Aim, Plan};
-use crate::encode::Signal;
+use crate::encode::{SatFormula, Signal, is_true};
 use crate::game::Cell;
 use crate::limits::{Budget, Limit};
 
 /// One variable for "the strategy reaches this position", and one for each move of the prover.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Choices {
-    pub formula: Formula,
+    pub formula: SatFormula,
     pub reaches: Vec<Lit>,
     /// For each vertex of the prover's, its moves that are not lost at once.
     pub takes: Vec<Vec<(Cell, Lit)>>,
@@ -36,7 +35,7 @@ impl Choices {
         hopeful: bool,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let mut formula = Formula::default();
+        let mut formula = SatFormula::new(budget);
         let reaches = Vec::from_iter((0..graph.len()).map(|_| formula.lit()));
         let good = |target| match target {
             Target::End { attacker_wins } => (attacker_wins == (plan.aim == Aim::Win)).into(),
@@ -63,7 +62,7 @@ impl Choices {
             formula.require(lits.iter().copied().chain([!reached]));
             formula.require_at_most_one(lits);
         }
-        Ok(Self { formula, reaches, takes })
+        formula.check().map(|()| Self { formula, reaches, takes })
     }
 
     /// Follows the moves that `model` makes true. Fails at a vertex where they do not meet the aim.

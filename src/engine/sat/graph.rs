@@ -9,6 +9,8 @@ use crate::certificate::{Link, NodeId, Plan, State, Strategy, StrategyWriter, Ta
 use crate::game::{
     Cell, CellSet, Claims, Game, Outcome, PerPlayer, Phase, Player, Position, Simulator, WIDE,
 };
+use crate::limits::{Budget, Limit};
+use crate::maps::LargeSet;
 use crate::symmetry::{Group, Letters, Relabeller, SymmetryTable};
 
 /// An undecided position with moves left, by the order in which it was met. The start is number 0.
@@ -45,8 +47,11 @@ pub trait Graph {
     /// One move to each target, if `vertex` has been unfolded.
     fn moves(&self, vertex: Vertex) -> Option<&[(Cell, Target)]>;
 
-    /// Finds the moves of `vertex`, and says how many cells it tried.
-    fn unfold(&mut self, vertex: Vertex) -> usize;
+    /// How many cells it takes to unfold `vertex`.
+    fn width(&self, vertex: Vertex) -> usize;
+
+    /// Finds the moves of `vertex`.
+    fn unfold(&mut self, vertex: Vertex, budget: &Budget) -> Result<(), Limit>;
 
     /// The position, with its place in the turn order and the moves that are left.
     fn state(&self, vertex: Vertex) -> State<WIDE>;
@@ -64,19 +69,19 @@ pub fn start<'g>(
     group: &Group,
     attacker: Player,
     depth: Option<usize>,
-) -> Box<dyn Graph + 'g> {
+    budget: &Budget,
+) -> Result<Box<dyn Graph + 'g>, Limit> {
     crate::with_width!(game.cell_count(), coarse W => {
         let sim = Simulator::<W>::new(game);
-        Box::new(Positions {
+        Ok(Box::new(Positions {
             attacker,
             depth: depth.unwrap_or(usize::MAX),
-            twins: Twins::verified(game, &group.twins()).expect("a group's twins are twins"),
-            relabeller: Relabeller::new(group),
-            positions: vec![sim.start()],
+            twins: group.twins_within(game, budget)?,
+            relabeller: Relabeller::within(group, budget)?,
+            positions: LargeSet::from_iter([sim.start()]),
             moves: vec![None],
-            vertices: FxHashMap::default(),
             sim,
-        })
+        }))
     })
 }
 
@@ -88,9 +93,8 @@ struct Positions<'g, const W: usize> {
     depth: usize,
     twins: Twins<W>,
     relabeller: Relabeller<W>,
-    positions: Vec<Position<W>>,
+    positions: LargeSet<Position<W>>,
     moves: Vec<Option<Moves>>,
-    vertices: FxHashMap<Position<W>, Vertex>,
 }
 
 impl<const W: usize> Positions<'_, W> {
@@ -123,11 +127,9 @@ impl<const W: usize> Positions<'_, W> {
     }
 
     fn vertex(&mut self, position: Position<W>) -> Vertex {
-        *self.vertices.entry(position).or_insert_with(|| {
-            self.positions.push(position);
-            self.moves.push(None);
-            self.positions.len() - 1
-        })
+        let vertex = self.positions.insert_full(position).0;
+        self.moves.resize(self.positions.len(), None);
+        vertex
     }
 }
 
@@ -144,9 +146,14 @@ impl<const W: usize> Graph for Positions<'_, W> {
         self.moves[vertex].as_deref()
     }
 
-    fn unfold(&mut self, vertex: Vertex) -> usize {
+    fn width(&self, vertex: Vertex) -> usize {
+        self.twins.lowest_of(self.cells(vertex)).len()
+    }
+
+    fn unfold(&mut self, vertex: Vertex, budget: &Budget) -> Result<(), Limit> {
         let cells = self.twins.lowest_of(self.cells(vertex));
-        let mut results = Vec::from_iter(cells.iter().map(|c| (c, self.after(vertex, c))));
+        let result = |cell| budget.check().map(|()| (cell, self.after(vertex, cell)));
+        let mut results: Vec<_> = cells.iter().map(result).try_collect()?;
         // In any game, a mover who can settle the question in its favour needs no other move.
         let settled = Err(self.mover(vertex) == self.attacker);
         if let Some(place) = results.iter().position(|(_, result)| *result == settled) {
@@ -157,7 +164,7 @@ impl<const W: usize> Graph for Positions<'_, W> {
             Err(attacker_wins) => (cell, Target::End { attacker_wins }),
         });
         self.moves[vertex] = Some(moves.unique_by(|(_, target)| *target).collect());
-        cells.len()
+        Ok(())
     }
 
     fn state(&self, vertex: Vertex) -> State<WIDE> {
@@ -185,7 +192,10 @@ impl<const W: usize> Graph for Positions<'_, W> {
             let mut link = |cell| {
                 let (position, letters) = self.after(vertex, cell).ok()?;
                 let word = table.word(&letters, &self.relabeller, &mut writer);
-                Some(Link::to(Then::Node { id: nodes[&self.vertices[&position]], word }))
+                Some(Link::to(Then::Node {
+                    id: nodes[&self.positions.get_index_of(&position)?],
+                    word,
+                }))
             };
             let tactic = match chosen {
                 Choice::Pairing(pairing) => Tactic::Follow(pairing.link(&mut writer)),

@@ -15,7 +15,8 @@ const GROWTH: usize = 4;
 
 /// The strategy of whoever is right. This ends on every game, given the memory.
 pub(super) fn decide(task: &Task) -> Result<Strategy, Limit> {
-    let mut graph = graph::start(task.game, &Group::of(task.game), task.attacker, task.depth);
+    let group = Group::within(task.game, &[], task.budget)?;
+    let mut graph = graph::start(task.game, &group, task.attacker, task.depth, task.budget)?;
     let mut counterexamples = VecDeque::from([0]);
     loop {
         unfold(&mut *graph, &mut counterexamples, task.budget)?;
@@ -43,7 +44,7 @@ fn solve(
     budget: &Budget,
 ) -> Result<Option<Walk>, Limit> {
     let choices = Choices::new(graph, plan, hopeful, budget)?;
-    let model = choices.formula.solve(budget, usize::MAX)?;
+    let model = choices.formula.solve(usize::MAX)?;
     Ok(model.map(|model| choices.walk(graph, plan, &model).expect("a model meets the clauses")))
 }
 
@@ -55,10 +56,9 @@ fn unfold(
 ) -> Result<(), Limit> {
     let (mut required, enough) = (pending.len(), graph.len() + graph.len() / GROWTH);
     while let Some(vertex) = pending.pop_front().filter(|_| required > 0 || graph.len() < enough) {
-        budget.check()?;
         required = required.saturating_sub(1);
         if graph.moves(vertex).is_none() {
-            graph.unfold(vertex);
+            graph.unfold(vertex, budget)?;
             budget.advance(1);
             let moves = graph.moves(vertex).into_iter().flatten();
             pending.extend(moves.filter_map(|&(_, target)| match target {

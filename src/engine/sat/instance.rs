@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use rustsat::instances::Cnf;
-use rustsat::types::Assignment;
+use rustsat::types::{Assignment, Lit};
 
 use super::choices::Choices;
 use super::graph::{self, Graph};
 use crate::certificate::{Aim, Link, Plan, Strategy, StrategyWriter, Tactic, Then};
-use crate::encode::write_dimacs;
-use crate::game::Game;
+use crate::encode::{SatFormula, write_dimacs};
+use crate::game::{Cell, Game};
 use crate::limits::{Budget, Limit};
 use crate::symmetry::Group;
 
@@ -39,15 +39,19 @@ impl<'g> StrategyInstance<'g> {
     pub fn new(game: &'g Game, plan: Plan, budget: &Budget) -> Result<Self, Limit> {
         if game.start_outcome().is_some() || plan.depth == Some(0) {
             let met = game.start_outcome().map_or(plan.aim == Aim::Hold, |end| plan.accepts(end));
-            let mut choices = Choices::default();
-            choices.formula.require([met]);
+            let mut formula = SatFormula::new(budget);
+            formula.require([met]);
+            let choices = Choices { formula, reaches: vec![], takes: vec![] };
             return Ok(Self { game, plan, graph: None, choices });
         }
-        let mut graph = graph::start(game, &Group::of(game), plan.attacker(), plan.depth);
-        let (mut vertex, mut moves) = (0, 0);
+        let group = Group::within(game, &[], budget)?;
+        let mut graph = graph::start(game, &group, plan.attacker(), plan.depth, budget)?;
+        let (mut vertex, mut moves) = (0, graph.width(0));
         while vertex < graph.len() {
-            budget.check()?;
-            moves += graph.unfold(vertex);
+            let known = graph.len();
+            graph.unfold(vertex, budget)?;
+            // A position's moves are counted as soon as it is met, which makes a refusal quick.
+            moves += (known..graph.len()).map(|new| graph.width(new)).sum::<usize>();
             vertex += 1;
             if moves > MAX_MOVES {
                 return Err(Limit::Size(format!(
@@ -67,7 +71,7 @@ impl<'g> StrategyInstance<'g> {
 
     /// Writes strict DIMACS. Its comments say what it means and tie each variable to the game.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_dimacs(out, &self.comments(), self.cnf())
+        write_dimacs(out, self.comments(), self.cnf())
     }
 
     /// The strategy that a model stands for. The model may leave open whatever no clause needs.
@@ -84,7 +88,7 @@ impl<'g> StrategyInstance<'g> {
         Ok(graph.strategy(&self.plan, walk.reached))
     }
 
-    fn comments(&self) -> Vec<String> {
+    fn comments(&self) -> impl Iterator<Item = String> {
         let within =
             self.plan.depth.map_or(String::new(), |depth| format!(" within {depth} moves"));
         let can = |can| format!("the {} player {can} force a win{within}", self.plan.attacker());
@@ -92,7 +96,7 @@ impl<'g> StrategyInstance<'g> {
             Aim::Win => [can("can"), can("cannot")],
             Aim::Hold => [can("cannot"), can("can")],
         };
-        let mut comments = vec![
+        let head = [
             format!("gamecert strategy instance for {}", self.game.labels.title),
             format!("satisfiable: {satisfiable}"),
             format!("unsatisfiable: {unsatisfiable}"),
@@ -101,13 +105,17 @@ impl<'g> StrategyInstance<'g> {
             "\"take V CELL\": V says that it takes the cell in the position above.".into(),
             "The other variables keep it to one move in each position.".into(),
         ];
-        let Some(graph) = &self.graph else { return comments };
-        for (vertex, reaches) in self.choices.reaches.iter().enumerate() {
-            comments.push(format!("reach {} {}", reaches.to_ipasir(), graph.describe(vertex)));
-            for &(cell, take) in &self.choices.takes[vertex] {
-                comments.push(format!("take {} {}", take.to_ipasir(), self.game.name(cell)));
-            }
-        }
-        comments
+        let (Choices { reaches, takes, .. }, game) = (&self.choices, self.game);
+        let take = move |&(cell, lit): &(Cell, Lit)| {
+            format!("take {} {}", lit.to_ipasir(), game.name(cell))
+        };
+        let positions = self.graph.iter().flat_map(move |graph| {
+            (0..graph.len()).flat_map(move |vertex| {
+                let reach =
+                    format!("reach {} {}", reaches[vertex].to_ipasir(), graph.describe(vertex));
+                std::iter::once(reach).chain(takes[vertex].iter().map(take))
+            })
+        });
+        head.into_iter().chain(positions)
     }
 }

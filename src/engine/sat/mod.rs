@@ -1,7 +1,6 @@
 //! The `sat` engine: propositional instances whose variables are the strategy.
 
 mod choices;
-pub(crate) mod formula;
 mod graph;
 mod grow;
 mod instance;

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Listed;
+use super::{Listed, refuse_mark};
 use crate::game::Cell;
 use crate::input::error::{Fault, Result, quote};
 use crate::input::words::{QUOTES, Word};
@@ -63,13 +63,31 @@ impl<'r, 't> Reading<'r, 't> {
         Err(Fault::new(cause).at(first.offset))
     }
 
+    /// Refuses rows such as `(1,2) (1,3) (2,3)` that share a pair, since each row may be a line of edges.
+    pub fn refuse_pairs_as_cells(&self) -> Result<()> {
+        let are_pairs = self.lines.iter().all(|line| !line.is_bare && line.cells.len() == 2);
+        let share_a_row = |(a, b): (&Listed, &Listed)| {
+            let between = self.text.get(a.offset..b.offset);
+            between.is_some_and(|between| !between.contains(['\n', '\r']))
+        };
+        let is_doubtful = are_pairs && self.lines.iter().tuple_windows().any(share_a_row);
+        let mut repeats = self.lines.iter().filter(|_| is_doubtful).duplicates_by(|l| &l.cells);
+        repeats.next().map_or(Ok(()), |line| {
+            let cause = "this pair comes twice; if pairs are the cells, write them as 1-2, and \
+                         otherwise list each line once";
+            Err(Fault::new(cause).at(line.offset))
+        })
+    }
+
     /// The cells: numbers in increasing order, or words as they come.
     pub fn cells(&self) -> Result<Vec<Word<'t>>> {
         if self.lines.iter().all(|line| line.cells.len() == 1) {
             let cause = "every line has one cell; put spaces or commas between cells";
             return Err(self.words[0].fault(cause));
         }
+        self.refuse_lines_as_words()?;
         if self.words.iter().any(|name| number(name).is_some()) {
+            self.refuse_closing_zeros()?;
             return self.numbers();
         }
         self.refuse_punctuation()?;
@@ -111,8 +129,40 @@ impl<'r, 't> Reading<'r, 't> {
         Ok(cells.into_iter().map(|(_, word)| word).collect())
     }
 
+    /// Papers write `124, 235, 346` for three lines.
+    fn refuse_lines_as_words(&self) -> Result<()> {
+        let is_of = |kind: fn(char) -> bool| {
+            self.words
+                .iter()
+                .all(|name| name.text.chars().all(kind) && name.text.chars().all_unique())
+        };
+        if self.lines.iter().all(|line| line.is_bare && self.lone_cells(line) == line.cells.len())
+            && self.words.iter().all(|name| name.text.len() > 1)
+            && (is_of(char::is_numeric) || is_of(char::is_alphabetic))
+        {
+            return Err(self.words[0].fault(format!(
+                "each name such as {} may be a line; put spaces between its cells and give it a row \
+                 of its own, or list the cells with --cells if it is one",
+                quote(self.words[0].text)
+            )));
+        }
+        Ok(())
+    }
+
+    /// DIMACS and its relatives end each row with 0.
+    fn refuse_closing_zeros(&self) -> Result<()> {
+        let last = |line: &Listed| self.words[line.cells[line.cells.len() - 1].index()];
+        if self.lines.len() > 1 && self.lines.iter().all(|l| l.is_bare && last(l).text == "0") {
+            return Err(last(&self.lines[0]).fault(
+                "every row ends with 0; remove those, or list the cells with --cells if 0 is one",
+            ));
+        }
+        Ok(())
+    }
+
     fn refuse_punctuation(&self) -> Result<()> {
         for name in self.words {
+            refuse_mark(*name, "remove it, or list the cells with --cells if it is one")?;
             if name.text.starts_with(QUOTES) {
                 return Err(name.fault("a cell name in a plain list cannot hold spaces or commas"));
             } else if name.text.ends_with(':') || name.text.contains('=') {

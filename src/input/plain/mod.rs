@@ -1,11 +1,13 @@
 //! Plain lists of lines: one a row, or in brackets as Sage and GAP print them.
 
 mod doubts;
+mod marks;
 mod sets;
 
 use itertools::Itertools;
 
-pub(super) use self::sets::for_each_set;
+pub(super) use self::marks::refuse_mark;
+pub(super) use self::sets::{for_each_set, one_set};
 use super::ListOptions;
 use super::error::{Fault, Result, quote};
 use super::lines::Lines;
@@ -16,9 +18,6 @@ use crate::game::{Cell, Claims, Game, WideSet};
 
 /// What begins a comment.
 const COMMENTS: &[char] = &['#', '%'];
-/// These would pass for comments, and hide the rest of a line.
-const SPREADSHEET_ERRORS: [&str; 7] =
-    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// A line as the file gives it.
 struct Listed {
@@ -31,9 +30,11 @@ struct Listed {
 
 /// Reads a whole file.
 pub(super) fn parse(text: &str, options: &ListOptions, meter: &Meter) -> Result<Game> {
-    if let Some(error) = SPREADSHEET_ERRORS.iter().find_map(|error| text.find(error)) {
-        return Err(Fault::new("a spreadsheet's error stands where a cell should").at(error));
-    }
+    marks::refuse_traces_of_tables(text)?;
+    // Spaces take the place of LaTeX's marks, so that everything keeps its offset.
+    let plain = || text.replace("\\{", " {").replace("\\}", " }").replace('$', " ");
+    let without_latex = text.contains("\\{").then(plain);
+    let text = without_latex.as_deref().unwrap_or(text);
     let declared = options.cells.as_deref().map(|cells| Names::parse(Word::new(cells)));
     let declared = declared.transpose().map_err(|fault| Fault::new(fault.within("--cells", "")))?;
     // Each name where it first comes. Until the end, a cell is its place in this list.
@@ -65,6 +66,7 @@ pub(super) fn parse(text: &str, options: &ListOptions, meter: &Meter) -> Result<
     }
     let reading = doubts::Reading::new(text, &words, &listed);
     reading.refuse_numbers_as_heading()?;
+    reading.refuse_pairs_as_cells()?;
     let names = match declared {
         Some(names) => names,
         None => Names::of(reading.cells()?.iter().map(|name| name.text.into()).collect_vec()),

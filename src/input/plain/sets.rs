@@ -45,6 +45,21 @@ pub(in crate::input) fn for_each_set<'t>(
     unclosed.map_or(Ok(()), |(bracket, _)| Err(bracket.fault("this bracket is never closed")))
 }
 
+/// The names in `text`, which must not be written as several sets.
+pub(in crate::input) fn one_set(text: Word) -> Result<Vec<Word>> {
+    let mut names = vec![];
+    for_each_set(text, &[], |set, _| {
+        if !names.is_empty() {
+            return Err(set[0].fault(
+                "a second set begins here, where one is expected; list sets as [[1, 2], [3, 4]]",
+            ));
+        }
+        names.extend(set);
+        Ok(())
+    })?;
+    Ok(names)
+}
+
 #[derive(Default)]
 struct Reader<'t> {
     /// The sets so far, and the names in all of them together.

@@ -56,7 +56,7 @@ impl<'n> Reader<'n> {
             let list = value.list()?;
             admit(list.len(), 0)?;
             for set in list {
-                let cells = set.names(self.names)?;
+                let cells = set.set(self.names)?;
                 if !set.is_compound() && cells.len() == 1 {
                     return Err(set.fault(
                         "each line needs brackets of its own, as in [[1, 2, 3], [1, 4, 5]]",
@@ -131,15 +131,14 @@ impl<'n> Reader<'n> {
         let is_list_of_conditions =
             value.as_list().is_some_and(|list| list.iter().any(|part| part.is_compound()));
         if !value.is_table() && !is_list_of_conditions {
-            return self.line(&value.names(self.names)?, value).map(Condition::Line);
+            return self.line(&value.set(self.names)?, value).map(Condition::Line);
         }
         if nesting > MAX_NESTING {
             return Err(value.fault(RulesError::TooDeep));
         }
         let parts = |list: Value| match list.as_list() {
             Some(list) => list.into_iter().map(|part| self.condition(part, nesting + 1)).collect(),
-            None => list
-                .cells(self.names)
+            None => (self.names.cells(list.set(self.names)?))
                 .map(|cells| cells.into_iter().map(Condition::cell).collect_vec()),
         };
         if is_list_of_conditions {

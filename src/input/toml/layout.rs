@@ -8,6 +8,7 @@ use super::values::Value;
 use crate::game::{Cell, Layout, MAX_CELLS};
 use crate::input::error::{Result, quote};
 use crate::input::names::Names;
+use crate::input::plain;
 use crate::input::words::{Word, same_keyword};
 
 /// What stands in a row where there is no cell.
@@ -40,9 +41,9 @@ pub(super) fn rows<'t>(
     names: &Names,
 ) -> Result<impl Iterator<Item = Result<Vec<Word<'t>>>>> {
     Ok(match value.as_list() {
-        Some(rows) => Either::Left(rows.into_iter().map(|row| row.names(names))),
+        Some(rows) => Either::Left(rows.into_iter().map(|row| row.set(names))),
         None => {
-            let rows = value.word()?.rows(&[]).map(Word::few_names);
+            let rows = value.word()?.rows(&[]).map(plain::one_set);
             Either::Right(rows.filter(|row| !row.as_ref().is_ok_and(Vec::is_empty)))
         }
     })

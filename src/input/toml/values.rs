@@ -10,6 +10,7 @@ use super::lists;
 use crate::game::Cell;
 use crate::input::error::{Fault, Result, quote};
 use crate::input::names::Names;
+use crate::input::plain;
 use crate::input::words::{QUOTES, Word};
 
 /// A value in the file `text`.
@@ -147,6 +148,14 @@ impl<'t> Value<'t> {
         match self.as_list() {
             Some(list) => list.into_iter().map(Self::word).collect(),
             None => names.split(self.word().map_err(|_| self.expected("a list of cells"))?),
+        }
+    }
+
+    /// As [`names`](Self::names), where several sets in one string must not be run together.
+    pub fn set(self, names: &Names) -> Result<Vec<Word<'t>>> {
+        match self.word() {
+            Ok(text) if self.is_text() && names.get(text.text).is_none() => plain::one_set(text),
+            _ => self.names(names),
         }
     }
 

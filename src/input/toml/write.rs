@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::game::{Cell, Claims, Condition, Game, Outcome, PerPlayer, Player, TurnOrder};
 use crate::input::MAX_FILE_MIB;
 use crate::input::goal::{GOALS, Goal, OUTCOMES, keyword};
+use crate::input::is_invisible;
 use crate::input::names::numbered;
 
 /// Lists that are longer than this, in bytes, get one row for each item.
@@ -90,7 +91,13 @@ fn plain_goal(game: &Game) -> Option<(Goal, &Condition)> {
 fn literal(name: &str) -> String {
     match name.parse::<u32>() {
         Ok(number) if number.to_string() == name => name.into(),
-        _ => toml::Value::from(name).to_string(),
+        _ if !name.contains(is_invisible) => toml::Value::from(name).to_string(),
+        _ => {
+            let is_plain = |c| !(is_invisible(c) || char::is_control(c) || "\"\\".contains(c));
+            let escaped =
+                |c| if is_plain(c) { String::from(c) } else { format!("\\U{:08X}", u32::from(c)) };
+            format!("\"{}\"", String::from_iter(name.chars().map(escaped)))
+        }
     }
 }
 

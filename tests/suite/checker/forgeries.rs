@@ -137,6 +137,38 @@ fn no_mutation_of_the_structure_proves_a_false_claim() {
     assert!(survivors >= 1000 && flawed >= 1000, "{survivors} accepted, {flawed} flawed");
 }
 
+#[cfg(feature = "solve")]
+#[test]
+fn no_mutation_of_a_header_with_parts_proves_a_false_claim() {
+    let (mut survivors, mut refused) = (0, 0);
+    for (seed, _, _, certificate, _) in crate::long_runs::merged(300) {
+        let (original, mut rng) = (certificate.to_bytes().unwrap(), Rng::with_seed(seed));
+        let rows = Vec::from_iter(original.splitn(3, |&byte| byte == b'\n'));
+        for _ in 0..60 {
+            let mut header: Header = serde_json::from_slice(rows[1]).unwrap();
+            let (count, plans) = (header.rules.cells.len(), &mut header.strategies);
+            if plans.iter().all(|plan| plan.part.is_none()) {
+                break;
+            }
+            for _ in 0..rng.usize(1..=3) {
+                let (place, player) = (rng.usize(..plans.len()), Player::BOTH[rng.usize(..2)]);
+                match (rng.u8(..6), &mut plans[place].part) {
+                    (0, Some(part)) => part.phase = rng.u16(..4),
+                    (1, Some(part)) => part.start[player].push(Cell::new(rng.usize(..count))),
+                    (2, Some(part)) => drop(part.start[player].pop()),
+                    _ => mutate_header(&mut header.rules, &mut plans[place], &mut rng),
+                }
+            }
+            let Plan { depth, aim, .. } = plans[plans.len() - 1];
+            let player = plans[plans.len() - 1].attacker();
+            header.claim = Claim::Wins { player, depth, wins: aim == Aim::Win };
+            let bytes = [rows[0], &serde_json::to_vec(&header).unwrap(), rows[2]].join(&b'\n');
+            *if is_accepted(&bytes, seed) { &mut survivors } else { &mut refused } += 1;
+        }
+    }
+    assert!(survivors >= 500 && refused >= 500, "{survivors} accepted, {refused} refused");
+}
+
 /// The certificate with its game or its plan changed, a claim to match, and some records changed.
 fn mutated(certificate: &Certificate, rng: &mut Rng) -> Option<Certificate> {
     let (Header { mut rules, mut strategies, .. }, mut reader) =

@@ -26,8 +26,7 @@ fn paired() -> Sketch {
 
 #[test]
 fn a_view_of_a_game_in_which_a_cell_can_harm() {
-    in_view(View::Lines, fork())
-        .breaks(Flaw::RuleDoesNotApply, |s| s.rules.loses.0[1] = lines("123"));
+    in_view(View::Lines, fork()).breaks(Flaw::BadView, |s| s.rules.loses.0[1] = lines("123"));
 }
 
 #[test]

@@ -35,9 +35,9 @@ fn what_would_fill_the_memory_is_refused() {
     let many = |piece: &str, count| piece.repeat(count);
     let rotation = format!("'({})',", (1..=2048).join(","));
     for (text, expected) in [
-        (format!("cells = ['{}']", many("a", 257)), "at most 256 characters"),
+        (format!("cells = ['{}']", many("a", 257)), "over 256 characters"),
         (format!("cells = 2\ngroup = [{}]", many("'()',", 4097)), "at most 4096 generators"),
-        (format!("cells = 2\nwins = '{}'", many("1 ", 9000)), "at most 8192 names"),
+        (format!("cells = 2\nwins = 1\nmoves = '{}'", many("1 ", 9000)), "at most 8192 names"),
         (
             format!("cells = 1\nwins = 1\nlayout.hex = [[1], {}]", many("[],", 20_000)),
             "at most 16384 places",
@@ -63,7 +63,7 @@ fn what_would_fill_the_memory_is_refused() {
         ":1:33: brackets nest more than 32",
     );
     refused(input::parse(&many("1 ", 9999), Format::Lines, &listed), "at most 2048 cells");
-    let times = format!("#positions a\n#blackturns\n#times {}", (0..70_000).join(" "));
+    let times = format!("#positions a\n#blackturns\n#times {}", (0..70_000).join("\n"));
     refused(input::parse(&times, Format::Pg, &ListOptions::default()), "at most 65536 times");
     refused(
         catalogue::expand(&format!("circle:n={}", many("0..2048,", 9999))),

@@ -32,6 +32,15 @@ fn sections_may_come_in_any_order_and_case_and_may_repeat() {
 }
 
 #[test]
+fn sets_in_brackets_may_share_a_row() {
+    let clean = pg(&format!("{BOARD}{TIMES}")).unwrap().game;
+    for sets in ["{a1,b1}, {a1,a2}", "[[a1, b1],\n [a1, a2]]"] {
+        let text = format!("#positions\na1 b1 a2 b2\n#blackwins\n{sets}\n{TIMES}");
+        assert_eq!(pg(&text).unwrap().game.rules(), clean.rules());
+    }
+}
+
+#[test]
 fn the_turn_order_is_the_shortest_that_fits() {
     for (times, start, black, phases) in [
         ("bwbwb", "", Player::First, 2),
@@ -97,6 +106,11 @@ fn mistakes_get_their_place_and_cause() {
         ("#blackturns\nt4", ":11:1: unknown time \"t4\""),
         ("#times\nt1", "the time \"t1\" is listed twice"),
         ("#positions\nb2", "two cells are named \"b2\""),
+        ("#whitewins\na1 b1, a2 b2", "separates its cells in two ways"),
+        ("#times\nt4 # one more", "a comment begins with %"),
+        ("#positions\nc1 // one more", "a comment begins with %"),
+        ("#times\nt4 (one more)", "stands outside the brackets"),
+        ("#times\nt4 ... t9", "the end of a range"),
         ("#neighbours\na1 b1", "must come together"),
         ("#blackinitials\na1\n#whiteinitials\na1", "both players hold cell a1"),
     ] {

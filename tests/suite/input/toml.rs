@@ -210,3 +210,20 @@ fn mistakes_get_their_place_and_cause() {
         refused(try_toml(text), expected);
     }
 }
+
+#[test]
+fn several_sets_are_never_run_together() {
+    for key in [
+        "lines = ['{1,2} {3,4}']",
+        "rule = '{1,2} {3,4}'",
+        "wins = '''1 2\n3 4'''",
+        "rule = { any = '{1,2} {3,4}' }",
+        "rule = { connects = [[1], [4]], neighbours = '(1,2) (3,4)' }",
+    ] {
+        refused(
+            try_toml(&format!("cells = 4\ngoal = 'achieve'\n{key}")),
+            "a second set begins here",
+        );
+    }
+    refused(try_toml("cells = 4\ngoal = 'achieve'\nlines = ['1 2, 3 4']"), "in two ways");
+}

@@ -101,7 +101,10 @@ fn after_first_move(sim: &Simulator<1>, plan: &Plan) -> Vec<State<1>> {
 fn each_kind_is_found_when_brute_force_finds_it_and_is_then_right() {
     let (budget, mut answers) = (Budget::default(), vec![]);
     for ((seed, game, plan), kind) in cases(2000, 7).cartesian_product(Kind::ALL) {
-        let Ok(instance) = PairingInstance::new(&game, plan.clone(), kind) else { continue };
+        let Ok(instance) = PairingInstance::new(&game, plan.clone(), kind, &Budget::default())
+        else {
+            continue;
+        };
         let model = solve_with_proof(instance.cnf(), &mut std::io::sink(), &budget).unwrap();
         if let Some(model) = &model {
             check(&game, &instance.decode(model))

@@ -1,6 +1,5 @@
 //! What several groups of tests share.
 
-#[cfg(feature = "solve")]
 pub mod command;
 mod forged_steps;
 pub mod forger;

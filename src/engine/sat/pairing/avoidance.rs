@@ -10,8 +10,7 @@ use super::roles::{Pick, Roles};
 use super::side::{Place, Side};
 use super::{Instance, Rest};
 use crate::certificate::{Action, Step, StepId, Then};
-use crate::encode::Signal;
-use crate::engine::sat::formula::{Formula, is_true};
+use crate::encode::{SatFormula, Signal, is_true};
 use crate::game::{Cell, Condition, WideSet};
 
 /// With this many free cells or fewer, any of them may be in the core.
@@ -27,7 +26,7 @@ struct Denied {
 
 pub fn instance(side: &Side, place: &Place) -> Instance {
     let free = place.state.free;
-    let mut bounds = Bounds::new(free, side.sim.board);
+    let mut bounds = Bounds::new(free, side.sim.board, side.budget);
     let first = bounds.roles.first_move(&mut bounds.formula, place.moves);
     let denied = Denied::new(&mut bounds.formula, &mut bounds.roles, free, place.cells_left());
     let held = |player| place.state.held[player];
@@ -67,7 +66,7 @@ struct Extension {
 pub fn instance_with_core(side: &Side, place: &Place, candidates: WideSet) -> Instance {
     let (free, prover, opponent) = (place.state.free, side.plan.prover, side.plan.prover.other());
     let (held, theirs) = (place.state.held[prover], place.state.held[opponent]);
-    let mut bounds = Bounds::new(free, candidates);
+    let mut bounds = Bounds::new(free, candidates, side.budget);
     let first = bounds.roles.first_move(&mut bounds.formula, place.moves);
     let core = Vec::from_iter(candidates.iter().map(|cell| (cell, bounds.formula.lit())));
     core.iter().for_each(|&(cell, lit)| bounds.roles.add(cell, lit, "core"));
@@ -122,7 +121,7 @@ pub fn instance_with_core(side: &Side, place: &Place, candidates: WideSet) -> In
 }
 
 impl Denied {
-    fn new(formula: &mut Formula, roles: &mut Roles, cells: WideSet, cells_left: usize) -> Self {
+    fn new(formula: &mut SatFormula, roles: &mut Roles, cells: WideSet, cells_left: usize) -> Self {
         let one = roles.pick(formula, cells, "deny");
         let in_twos = cells_left.is_multiple_of(2);
         let two = if in_twos { roles.pick(formula, cells, "deny") } else { Pick::default() };
@@ -206,7 +205,7 @@ fn push(steps: &mut Vec<Step>, pairs: Vec<[Cell; 2]>, action: Action) -> StepId 
 }
 
 /// A signal that is true exactly when one of `a` and `b` is.
-fn differ(formula: &mut Formula, a: Signal, b: Signal) -> Signal {
+fn differ(formula: &mut SatFormula, a: Signal, b: Signal) -> Signal {
     let differ = Signal::Lit(formula.lit());
     for clause in [[!a, !b, !differ], [a, b, !differ], [a, !b, differ], [!a, b, differ]] {
         formula.require(clause);

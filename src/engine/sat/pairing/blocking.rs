@@ -7,8 +7,9 @@ use super::roles::Roles;
 use super::side::{Place, Side};
 use super::{Instance, Rest};
 use crate::certificate::Then;
-use crate::engine::sat::formula::Formula;
+use crate::encode::SatFormula;
 use crate::game::{Cell, WideSet};
+use crate::limits::Budget;
 
 pub fn mentions(side: &Side) -> usize {
     let lines = side.sim.wins[side.plan.prover.other()].lines();
@@ -52,13 +53,13 @@ impl Threats {
     }
 
     /// The instance with every pair.
-    pub fn instance(&self) -> Instance {
-        self.instance_of(|_| true)
+    pub fn instance(&self, budget: &Budget) -> Instance {
+        self.instance_of(budget, |_| true)
     }
 
     /// The instance with only those pairs that block most lines among a cell's pairs in some line. It is
     /// far easier on a large board, but its failure proves nothing.
-    pub fn narrow_instance(&self) -> Instance {
+    pub fn narrow_instance(&self, budget: &Budget) -> Instance {
         let mut best = FxHashSet::default();
         for (line, &cell) in
             self.lines.iter().flat_map(|line| line.iter().map(move |cell| (line, cell)))
@@ -69,13 +70,16 @@ impl Threats {
                 .map(|&other| [cell.min(other), cell.max(other)]);
             best.extend(own.max_set_by_key(|pair| self.sharing[pair]));
         }
-        self.instance_of(|pair| best.contains(pair))
+        self.instance_of(budget, |pair| best.contains(pair))
     }
 
-    fn instance_of(&self, allowed: impl Fn(&[Cell; 2]) -> bool) -> Instance {
-        let (mut formula, mut roles) = (Formula::default(), Roles::default());
+    fn instance_of(&self, budget: &Budget, allowed: impl Fn(&[Cell; 2]) -> bool) -> Instance {
+        let (mut formula, mut roles) = (SatFormula::new(budget), Roles::default());
         let first = roles.first_move(&mut formula, self.moves);
         for line in &self.lines {
+            if formula.check().is_err() {
+                break;
+            }
             let inside = pairs(line).filter(&allowed).map(|[a, b]| roles.pair(&mut formula, a, b));
             let clause = Vec::from_iter(line.iter().map(|&cell| first.is(cell)).chain(inside));
             formula.require(clause);

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::roles::Roles;
-use crate::encode::Signal;
-use crate::engine::sat::formula::Formula;
+use crate::encode::{SatFormula, Signal};
 use crate::game::{Cell, Condition, Player, Rules, WideSet};
+use crate::limits::Budget;
 
 /// At least `count` of some cells and parts hold. It is split up just as the evaluator splits it.
 pub struct Gate {
@@ -94,7 +94,7 @@ pub struct Wanted<'w> {
 
 /// Builds bounds for a pairing, and for its extensions to the cells of a core.
 pub struct Bounds {
-    pub formula: Formula,
+    pub formula: SatFormula,
     /// The roles that all extensions share.
     pub roles: Roles,
     /// The extension being built: its roles, and the cells that they can pair.
@@ -107,13 +107,16 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn new(free: WideSet, varying: WideSet) -> Self {
-        let (formula, roles, settled) = Default::default();
+    pub fn new(free: WideSet, varying: WideSet, budget: &Budget) -> Self {
+        let (formula, (roles, settled)) = (SatFormula::new(budget), Default::default());
         Self { formula, roles, extension: None, free, varying, settled }
     }
 
     /// A signal that can be true only if the roles show what is `wanted` of `gate`.
     pub fn show(&mut self, gate: &Gate, wanted: Wanted) -> Signal {
+        if self.formula.check().is_err() {
+            return Signal::FALSE;
+        }
         let total = gate.cells.len() + gate.parts.len();
         let mut needed = if wanted.holds { gate.count } else { total + 1 - gate.count };
         let signals = Vec::from_iter(gate.cells.iter().map(|&cell| (wanted.cell)(cell)));

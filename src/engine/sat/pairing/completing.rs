@@ -6,13 +6,13 @@ use super::roles::Roles;
 use super::side::{Place, Side};
 use super::{Instance, Rest};
 use crate::certificate::{Action, Step, Then};
-use crate::engine::sat::formula::Formula;
+use crate::encode::SatFormula;
 use crate::game::Cell;
 
 /// Two cells can be a pair only if they are on the same lines. Such cells are interchangeable, so it
 /// loses nothing to pair them in a fixed order, with those that the first move may take at the end.
 pub fn instance(side: &Side, place: &Place) -> Instance {
-    let (mut formula, mut roles) = (Formula::default(), Roles::default());
+    let (mut formula, mut roles) = (SatFormula::new(side.budget), Roles::default());
     let first = roles.first_move(&mut formula, place.moves);
     let mut lines_through = vec![vec![]; side.sim.game.cell_count()];
     for (number, line) in side.sim.wins[side.plan.prover].lines().iter().enumerate() {

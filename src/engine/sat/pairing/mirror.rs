@@ -6,8 +6,7 @@ use super::roles::Roles;
 use super::side::{Place, Side};
 use super::{Instance, Pairing, Rest};
 use crate::certificate::{State, rules};
-use crate::encode::Signal;
-use crate::engine::sat::formula::Formula;
+use crate::encode::{SatFormula, Signal};
 use crate::game::{Cell, Condition, Permutation, Position};
 
 /// The first of `symmetries` that is a mirror here. For a small group this is much faster than SAT.
@@ -41,7 +40,8 @@ pub fn mentions(side: &Side) -> usize {
 /// The variables are the symmetry itself: each cell is swapped with another, or stays.
 pub fn instance(side: &Side, place: &Place) -> Instance {
     let (board, state, prover) = (side.sim.board, &place.state, side.plan.prover);
-    let mut map = Map { formula: Formula::default(), roles: Roles::default(), stays: vec![] };
+    let mut map =
+        Map { formula: SatFormula::new(side.budget), roles: Roles::default(), stays: vec![] };
     for cell in board.iter() {
         let stays = map.formula.lit();
         map.roles.add(cell, stays, "fix");
@@ -85,7 +85,7 @@ pub fn instance(side: &Side, place: &Place) -> Instance {
 }
 
 struct Map {
-    formula: Formula,
+    formula: SatFormula,
     roles: Roles,
     stays: Vec<Signal>,
 }

@@ -17,9 +17,9 @@ pub use question::{PairingError, PairingInstance};
 use roles::{Pick, Roles};
 use rustsat::types::Assignment;
 
-use super::formula::Formula;
 use crate::certificate::{Link, Plan, Strategy, StrategyWriter, Tactic, Then};
-use crate::game::{Cell, Game, Permutation, WIDE};
+use crate::encode::SatFormula;
+use crate::game::{Cell, Game, Permutation};
 
 /// A kind of strategy. Each may begin with one move of the prover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -91,7 +91,7 @@ type Decoder = Box<dyn Fn(&Roles, Option<Cell>, &Assignment) -> Rest>;
 
 /// The question "is there a strategy of this kind here?".
 struct Instance {
-    formula: Formula,
+    formula: SatFormula,
     roles: Roles,
     first: Pick,
     decoder: Decoder,
@@ -99,7 +99,7 @@ struct Instance {
 
 impl Instance {
     fn new(
-        formula: Formula,
+        formula: SatFormula,
         roles: Roles,
         first: Pick,
         decoder: impl Fn(&Roles, Option<Cell>, &Assignment) -> Rest + 'static,

@@ -11,7 +11,7 @@ use crate::certificate::{Aim, State, Strategy};
 use crate::engine::Task;
 use crate::engine::sat::graph::{self, Choice, Graph, Target, Vertex};
 use crate::game::{Cell, Condition, Permutation, Simulator, WideSet};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 use crate::symmetry::Group;
 
 /// The most opposing moves in an opening.
@@ -24,7 +24,7 @@ const REWARD: usize = 4;
 const VISIT: usize = 300;
 /// The effort for one instance; see [`Varisat::with_effort`](crate::backend::Varisat::with_effort).
 const EFFORT: usize = 16 << 20;
-/// The size of the largest instance. Building one cannot be interrupted, so it has to be quick.
+/// The size of the largest instance.
 const MAX_MENTIONS: usize = 400_000;
 /// Mirrors are sought in a list of the group if it has at most this many elements.
 const MAX_LISTED: usize = 5000;
@@ -33,8 +33,8 @@ const MAX_LISTED: usize = 5000;
 pub fn discover(task: &Task) -> Result<Option<Strategy>, Limit> {
     let sim = Simulator::new(task.game);
     let shared = Shared { task, group: OnceCell::new(), involutions: OnceCell::new() };
-    let mut seekers =
-        [true, false].map(|wins| Seeker::new(&shared, Side::new(&sim, task.plan(wins))));
+    let mut seekers = [true, false]
+        .map(|wins| Seeker::new(&shared, Side::new(&sim, task.plan(wins), task.budget)));
     for seeker in seekers.iter_mut().filter(|seeker| seeker.is_hopeful()) {
         let place = seeker.side.place(State::start(&sim, task.depth));
         if let Some(pairing) = seeker.pairing(&place)? {
@@ -45,7 +45,8 @@ pub fn discover(task: &Task) -> Result<Option<Strategy>, Limit> {
     if !seekers.iter().any(Seeker::is_hopeful) {
         return Ok(None);
     }
-    let mut graph = graph::start(task.game, shared.group(), task.attacker, task.depth);
+    let mut graph =
+        graph::start(task.game, shared.group()?, task.attacker, task.depth, task.budget)?;
     for opening in 1..=MAX_OPENING {
         for seeker in seekers.iter_mut().filter(|seeker| seeker.is_hopeful()) {
             let (plan, kinds) = (&seeker.side.plan, seeker.kinds.iter().join(" or "));
@@ -65,29 +66,30 @@ pub fn discover(task: &Task) -> Result<Option<Strategy>, Limit> {
 /// What both sides use, computed when one first needs it.
 struct Shared<'s> {
     task: &'s Task<'s>,
-    group: OnceCell<Group>,
+    group: OnceCell<Result<Group, Limit>>,
     involutions: OnceCell<Option<Vec<Permutation>>>,
 }
 
 impl Shared<'_> {
-    fn group(&self) -> &Group {
-        self.group.get_or_init(|| Group::of(self.task.game))
+    fn group(&self) -> Result<&Group, Limit> {
+        let find = || Group::within(self.task.game, &[], self.task.budget);
+        self.group.get_or_init(find).as_ref().map_err(Limit::clone)
     }
 
     /// The symmetries that are their own inverses, if the group can be listed.
-    fn involutions(&self) -> Option<&[Permutation]> {
+    fn involutions(&self) -> Result<Option<&[Permutation]>, Limit> {
+        let group = self.group()?;
         let list = || {
-            let all = self.group().elements(MAX_LISTED)?;
+            let all = group.elements(MAX_LISTED)?;
             Some(all.into_iter().filter(|symmetry| symmetry.then(symmetry).is_identity()).collect())
         };
-        self.involutions.get_or_init(list).as_deref()
+        Ok(self.involutions.get_or_init(list).as_deref())
     }
 }
 
 /// The search of one side.
 struct Seeker<'s> {
     shared: &'s Shared<'s>,
-    budget: &'s Budget,
     side: Side<'s>,
     kinds: Vec<Kind>,
     patience: usize,
@@ -104,8 +106,8 @@ impl<'s> Seeker<'s> {
         if kinds.contains(&Kind::Blocking) && side.rules().loses.0 == [Condition::NEVER; 2] {
             kinds = vec![Kind::Blocking];
         }
-        let (budget, (settled, failed)) = (shared.task.budget, Default::default());
-        Self { shared, budget, side, kinds, patience: PATIENCE, settled, failed }
+        let (settled, failed) = Default::default();
+        Self { shared, side, kinds, patience: PATIENCE, settled, failed }
     }
 
     fn is_hopeful(&self) -> bool {
@@ -148,7 +150,8 @@ impl<'s> Seeker<'s> {
         opening: usize,
     ) -> Result<Option<Choice>, Limit> {
         if graph.moves(vertex).is_none() {
-            let cells = graph.unfold(vertex);
+            graph.unfold(vertex, self.side.budget)?;
+            let cells = graph.width(vertex);
             self.patience = self.patience.saturating_sub(cells * self.side.sim.board.len() / 16);
         }
         let (plan, proving) = (&self.side.plan, !place.moves.is_empty());
@@ -187,7 +190,7 @@ impl<'s> Seeker<'s> {
     fn pairing(&mut self, place: &Place) -> Result<Option<Pairing>, Limit> {
         let mut cost = VISIT;
         for kind in self.kinds.clone() {
-            self.budget.check()?;
+            self.side.budget.check()?;
             match self.attempt(kind, place, &mut cost) {
                 Ok(None) => {}
                 Ok(found) => {
@@ -211,7 +214,7 @@ impl<'s> Seeker<'s> {
     ) -> Result<Option<Pairing>, Limit> {
         let side = &self.side;
         if kind == Kind::Mirror
-            && let Some(involutions) = self.shared.involutions()
+            && let Some(involutions) = self.shared.involutions()?
         {
             *cost += involutions.len();
             return Ok(mirror::among(side, place, involutions));
@@ -229,7 +232,7 @@ impl<'s> Seeker<'s> {
             Kind::Blocking => {
                 *cost += mentions;
                 let threats = blocking::Threats::new(side, place);
-                (!threats.lack_cells()).then(|| threats.narrow_instance())
+                (!threats.lack_cells()).then(|| threats.narrow_instance(side.budget))
             }
             Kind::Completing | Kind::Mirror if place.cells_left() % 2 == 1 => None,
             Kind::Core if core.is_empty() => None,
@@ -237,7 +240,7 @@ impl<'s> Seeker<'s> {
         };
         let Some(instance) = instance else { return Ok(None) };
         *cost += instance.formula.cnf().len();
-        let model = instance.formula.solve(self.budget, EFFORT)?;
+        let model = instance.formula.solve(EFFORT)?;
         log::trace!("{kind} in {} clauses: {}", instance.formula.cnf().len(), model.is_some());
         Ok(model.map(|model| instance.decode(&model)))
     }

@@ -11,7 +11,7 @@ use super::{Instance, Kind};
 use crate::certificate::{Aim, Plan, State, Strategy};
 use crate::encode::write_dimacs;
 use crate::game::{Game, Simulator};
-use crate::limits::Limit;
+use crate::limits::{Budget, Limit};
 
 /// The most times that an instance may mention a pair.
 const MAX_MENTIONS: usize = 2_000_000;
@@ -43,9 +43,14 @@ pub enum PairingError {
 
 impl<'g> PairingInstance<'g> {
     /// Builds the instance. The same arguments always give the same formula.
-    pub fn new(game: &'g Game, plan: Plan, kind: Kind) -> Result<Self, PairingError> {
+    pub fn new(
+        game: &'g Game,
+        plan: Plan,
+        kind: Kind,
+        budget: &Budget,
+    ) -> Result<Self, PairingError> {
         let sim = Simulator::new(game);
-        let side = Side::new(&sim, plan.clone());
+        let side = Side::new(&sim, plan.clone(), budget);
         let no_move = game.start_outcome().is_some() || plan.depth == Some(0);
         if let Some(need) = no_move.then_some("a game with a move to play").or(side.obstacle(kind))
         {
@@ -57,7 +62,9 @@ impl<'g> PairingInstance<'g> {
                 format!("the instance would mention pairs over {MAX_MENTIONS} times, its limit");
             return Err(Limit::Size(refusal).into());
         }
-        Ok(Self { instance: side.instance(kind, &place, place.state.free), game, plan, kind })
+        let instance = side.instance(kind, &place, place.state.free);
+        instance.formula.check()?;
+        Ok(Self { game, plan, kind, instance })
     }
 
     /// The clauses, with the numbers that [`write`](Self::write) gives their variables.
@@ -73,8 +80,9 @@ impl<'g> PairingInstance<'g> {
     /// What is asked, in words that can follow "there is a" or "there is no".
     pub fn subject(&self) -> String {
         let (prover, kind) = (self.plan.prover, self.kind);
-        let within =
-            self.plan.depth.map_or(String::new(), |depth| format!(" within {depth} moves"));
+        // The other kinds are sought for the whole game, so their absence says nothing about less.
+        let depth = self.plan.depth.filter(|_| kind == Kind::Blocking);
+        let within = depth.map_or(String::new(), |depth| format!(" within {depth} moves"));
         let aim = match self.plan.aim {
             Aim::Win => "wins".into(),
             Aim::Hold => format!("keeps the {} player from winning", prover.other()),
@@ -96,6 +104,6 @@ impl<'g> PairingInstance<'g> {
             let names = cells.iter().map(|&cell| self.game.name(cell)).join(" ");
             comments.push(format!("{role} {} {names}", lit.to_ipasir()));
         }
-        write_dimacs(out, &comments, self.cnf())
+        write_dimacs(out, comments, self.cnf())
     }
 }

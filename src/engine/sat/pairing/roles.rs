@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustsat::types::{Assignment, Lit};
 
-use crate::encode::Signal;
-use crate::engine::sat::formula::{Formula, is_true};
+use crate::encode::{SatFormula, Signal, is_true};
 use crate::game::{Cell, WideSet};
 
 /// A variable, the name of its role, and the cells that it is about.
@@ -46,12 +45,12 @@ pub struct Roles {
 
 impl Roles {
     /// Whether two different cells are a pair.
-    pub fn pair(&mut self, formula: &mut Formula, a: Cell, b: Cell) -> Signal {
+    pub fn pair(&mut self, formula: &mut SatFormula, a: Cell, b: Cell) -> Signal {
         (*self.pairs.entry([a.min(b), a.max(b)]).or_insert_with(|| formula.lit())).into()
     }
 
     /// One signal for each pair that could lie inside `cells`.
-    pub fn pairs_inside(&mut self, formula: &mut Formula, cells: &[Cell]) -> Vec<Signal> {
+    pub fn pairs_inside(&mut self, formula: &mut SatFormula, cells: &[Cell]) -> Vec<Signal> {
         cells.iter().array_combinations().map(|[&a, &b]| self.pair(formula, a, b)).collect()
     }
 
@@ -61,7 +60,7 @@ impl Roles {
     }
 
     /// Gives the role called `name` to at most one of `cells`.
-    pub fn pick(&mut self, formula: &mut Formula, cells: WideSet, name: &'static str) -> Pick {
+    pub fn pick(&mut self, formula: &mut SatFormula, cells: WideSet, name: &'static str) -> Pick {
         let pick = Pick(cells.iter().map(|cell| (cell, formula.lit())).collect());
         pick.0.iter().for_each(|&(cell, lit)| self.add(cell, lit, name));
         formula.require_at_most_one(pick.0.iter().map(|&(_, lit)| lit).collect());
@@ -69,7 +68,7 @@ impl Roles {
     }
 
     /// The prover's first move: exactly one of `moves`, unless there are none to make.
-    pub fn first_move(&mut self, formula: &mut Formula, moves: WideSet) -> Pick {
+    pub fn first_move(&mut self, formula: &mut SatFormula, moves: WideSet) -> Pick {
         let pick = self.pick(formula, moves, "take");
         if !moves.is_empty() {
             formula.require(pick.signals());
@@ -78,7 +77,7 @@ impl Roles {
     }
 
     /// Requires that no cell has two roles, and that each of `needed` has one. It comes last.
-    pub fn close(&self, formula: &mut Formula, needed: WideSet) {
+    pub fn close(&self, formula: &mut SatFormula, needed: WideSet) {
         let mut by_cell = BTreeMap::from_iter(needed.iter().map(|cell| (cell, vec![])));
         let paired = self.pairs.iter().flat_map(|(pair, &lit)| pair.map(|cell| (cell, lit)));
         for (cell, lit) in self.singles.iter().map(|&(cell, lit, _)| (cell, lit)).chain(paired) {

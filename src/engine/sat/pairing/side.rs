@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 
 use super::bounds::Conditions;
-use super::{Instance, Kind, WIDE, avoidance, blocking, completing, mirror};
+use super::{Instance, Kind, avoidance, blocking, completing, mirror};
 use crate::certificate::rules::someone_loses;
 use crate::certificate::{Aim, Plan, State};
-use crate::game::{Claims, Condition, Phase, Rules, Simulator, WideSet};
+use crate::game::{Claims, Condition, Phase, Rules, Simulator, WIDE, WideSet};
+use crate::limits::Budget;
 
 /// A prover with an aim.
 pub struct Side<'s> {
     pub sim: &'s Simulator<'s, WIDE>,
     pub plan: Plan,
+    pub budget: &'s Budget,
     conditions: OnceCell<Conditions>,
 }
 
@@ -31,8 +33,8 @@ impl Place {
 }
 
 impl<'s> Side<'s> {
-    pub fn new(sim: &'s Simulator<'s, WIDE>, plan: Plan) -> Self {
-        Self { sim, plan, conditions: OnceCell::new() }
+    pub fn new(sim: &'s Simulator<'s, WIDE>, plan: Plan, budget: &'s Budget) -> Self {
+        Self { sim, plan, budget, conditions: OnceCell::new() }
     }
 
     pub fn rules(&self) -> &'s Rules {
@@ -129,7 +131,7 @@ impl<'s> Side<'s> {
     /// The instance for a `kind` that has no obstacle. A core may use the cells of `core`.
     pub fn instance(&self, kind: Kind, place: &Place, core: WideSet) -> Instance {
         match kind {
-            Kind::Blocking => blocking::Threats::new(self, place).instance(),
+            Kind::Blocking => blocking::Threats::new(self, place).instance(self.budget),
             Kind::Completing => completing::instance(self, place),
             Kind::Mirror => mirror::instance(self, place),
             Kind::Avoidance => avoidance::instance(self, place),

@@ -24,7 +24,7 @@ use crate::certificate::{Link, Plan, Strategy, Tactic, View};
 use crate::engine::Task;
 use crate::game::{Cell, Player, Position, Simulator};
 use crate::limits::Limit;
-use crate::symmetry::{Letters, Relabeller, Sketch};
+use crate::symmetry::{Group, Letters, Relabeller, Sketch};
 
 pub struct Minimax<'a, const W: usize> {
     search: Search<'a, W>,
@@ -46,10 +46,14 @@ struct Search<'a, const W: usize> {
 impl<'a, const W: usize> Minimax<'a, W> {
     /// A search of the game of `sim`, which is the task's game in `view`.
     pub fn new(task: &Task<'a>, sim: &'a Simulator<'a, W>, view: View) -> Result<Self, Limit> {
-        let (group, relabeller) = Relabeller::within(task.game, task.budget)?;
+        let group = Group::within(task.game, &[], task.budget)?;
+        let relabeller = Relabeller::within(&group, task.budget)?;
         // A view leaves out moves that are no stronger than others, and twins are among those.
-        let twin_classes = if view == View::Whole { group.twins() } else { vec![] };
-        let twins = Twins::verified(task.game, &twin_classes).expect("a group's twins are twins");
+        let twins = match view {
+            View::Whole => group.twins_within(task.game, task.budget)?,
+            _ => Twins::default(),
+        };
+        let twin_classes = twins.classes().map(|class| class.iter().collect()).collect();
         let proof = Proof::new(task.game);
         let space: Box<dyn Space<W>> = match Impartial::new(task, sim, &twins, &relabeller) {
             Some(impartial) => Box::new(impartial),

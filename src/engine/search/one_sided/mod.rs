@@ -18,7 +18,7 @@ use crate::certificate::{Link, Plan, Strategy, Tactic, Then};
 use crate::engine::Task;
 use crate::game::{Player, Position, Simulator};
 use crate::limits::Limit;
-use crate::symmetry::Relabeller;
+use crate::symmetry::{Group, Relabeller};
 
 pub struct OneSided<'a, const W: usize> {
     search: Search<'a, W>,
@@ -43,7 +43,10 @@ impl<'a, const W: usize> OneSided<'a, W> {
             sim,
             attacker: task.attacker,
             alternates: task.game.rules().turns.alternates(Default::default()),
-            relabeller: Relabeller::within(task.game, task.budget)?.1,
+            relabeller: Relabeller::within(
+                &Group::within(task.game, &[], task.budget)?,
+                task.budget,
+            )?,
             proof: Proof::new(task.game),
         };
         Ok(Self { search, team: Team::new(task, Self::NAME, false), wins: vec![] })

@@ -1,30 +1,48 @@
-//! Clauses under construction, with their one variable allocator.
+//! A propositional formula under construction, with its one variable allocator.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use rustsat::encodings::am1::{Encode, Ladder, Pairwise};
+use rustsat::encodings::card::{BoundBoth, BoundLower, Totalizer};
 use rustsat::instances::{BasicVarManager, Cnf, ManageVars};
 use rustsat::types::{Assignment, Lit, TernaryVal};
 
+use super::Signal;
 use crate::backend::Varisat;
-use crate::encode::{Gates, Signal, Tseitin};
 use crate::limits::{Budget, Limit};
+use crate::watched::POLL;
 
 /// Up to this many literals, one clause for each two of them is the smallest "at most one".
 const PAIRWISE: usize = 8;
+/// rustsat reports a failed allocation, where the rest of the program would abort.
+const MEMORY: &str = "there is memory for the clauses";
 
-/// A propositional instance.
-#[derive(Debug, Default)]
-pub struct Formula {
+/// Clauses within a budget. Once that runs out it takes no more, so [`check`](Self::check) comes last.
+#[derive(Debug)]
+pub(crate) struct SatFormula {
     cnf: Cnf,
     vars: BasicVarManager,
     /// The results of [`implying`](Self::implying), so that each is defined once.
     named: FxHashMap<(usize, Vec<Lit>), Signal>,
+    budget: Budget,
+    /// The number of clauses when the budget was last polled.
+    polled: usize,
+    stopped: Option<Limit>,
 }
 
-impl Formula {
+impl SatFormula {
+    pub fn new(budget: &Budget) -> Self {
+        let (cnf, vars, named) = Default::default();
+        Self { cnf, vars, named, budget: budget.clone(), polled: 0, stopped: None }
+    }
+
     pub fn cnf(&self) -> &Cnf {
         &self.cnf
+    }
+
+    /// Fails if clauses were left out because a limit was reached.
+    pub fn check(&self) -> Result<(), Limit> {
+        self.stopped.clone().map_or(Ok(()), Err)
     }
 
     /// A new variable.
@@ -34,15 +52,20 @@ impl Formula {
 
     /// Requires that one of `signals` is true.
     pub fn require(&mut self, signals: impl IntoIterator<Item = impl Into<Signal>>) {
-        self.tseitin().require(signals.into_iter().map(Into::into));
+        if self.goes_on()
+            && let Some(clause) = Signal::clause(signals.into_iter().map(Into::into))
+        {
+            self.cnf.add_nary(&clause);
+        }
     }
 
     pub fn require_at_most_one(&mut self, lits: Vec<Lit>) {
         let encoded = match lits.len() {
+            _ if !self.goes_on() => return,
             ..=PAIRWISE => Pairwise::from(lits).encode(&mut self.cnf, &mut self.vars),
             _ => Ladder::from(lits).encode(&mut self.cnf, &mut self.vars),
         };
-        encoded.expect("there is memory for the clauses");
+        encoded.expect(MEMORY);
     }
 
     /// A signal that can be true only if at least `count` of `inputs` are. That one direction takes far
@@ -56,24 +79,29 @@ impl Formula {
         match (count, &lits[..]) {
             (0, _) => return Signal::TRUE,
             (1, &[only]) => return only.into(),
-            _ if count > lits.len() => return Signal::FALSE,
+            _ if count > lits.len() || !self.goes_on() => return Signal::FALSE,
             _ => {}
         }
         let key = (count, lits);
         if let Some(&known) = self.named.get(&key) {
             return known;
         }
-        let output =
-            if count == 1 || count == key.1.len() || count == 2 && key.1.len() <= 2 * PAIRWISE {
-                // Whichever `count - 1` inputs are left out, one of the rest is true.
-                let output = self.lit();
-                for rest in key.1.iter().copied().combinations(key.1.len() + 1 - count) {
-                    self.cnf.add_lit_impl_clause(output, &rest);
-                }
-                output.into()
-            } else {
-                self.tseitin().threshold(count, key.1.clone())
-            };
+        let output = if count == 1
+            || count == key.1.len()
+            || count == 2 && key.1.len() <= 2 * PAIRWISE
+        {
+            // Whichever `count - 1` inputs are left out, one of the rest is true.
+            let output = self.lit();
+            for rest in key.1.iter().copied().combinations(key.1.len() + 1 - count) {
+                self.cnf.add_lit_impl_clause(output, &rest);
+            }
+            output.into()
+        } else {
+            let mut totalizer = Totalizer::from(key.1.clone());
+            // "At most count - 1" and "at least count" share an output, which is thus defined both ways.
+            totalizer.encode_both(count - 1..=count, &mut self.cnf, &mut self.vars).expect(MEMORY);
+            totalizer.enforce_lb(count).expect("this bound was just encoded")[0].into()
+        };
         self.named.insert(key, output);
         output
     }
@@ -89,25 +117,29 @@ impl Formula {
     }
 
     /// A model, if there is one. See [`Varisat::with_effort`] for `effort`.
-    pub fn solve(&self, budget: &Budget, effort: usize) -> Result<Option<Assignment>, Limit> {
-        budget.advance(1);
+    pub fn solve(&self, effort: usize) -> Result<Option<Assignment>, Limit> {
+        self.check()?;
+        self.budget.advance(1);
         if self.cnf.iter().any(|clause| clause.is_empty()) {
             return Ok(None);
         }
-        let mut solver = Varisat::with_effort(budget, effort);
-        solver.extend(&self.cnf);
+        let mut solver = Varisat::with_effort(&self.budget, effort);
+        solver.add_all(&self.cnf)?;
         let satisfiable = solver.solve_under(&[])?;
         let values = (0..self.vars.n_used()).map(|var| solver.value(Lit::positive(var)));
         Ok(satisfiable.then(|| values.collect()))
     }
 
-    fn tseitin(&mut self) -> Tseitin<'_, Cnf> {
-        Tseitin::new(&mut self.cnf, &mut self.vars)
+    fn goes_on(&mut self) -> bool {
+        if self.stopped.is_none() && self.cnf.len() >= self.polled + POLL {
+            (self.polled, self.stopped) = (self.cnf.len(), self.budget.check().err());
+        }
+        self.stopped.is_none()
     }
 }
 
 /// Whether `model` makes `signal` true. A literal that it leaves open is not.
-pub fn is_true(model: &Assignment, signal: impl Into<Signal>) -> bool {
+pub(crate) fn is_true(model: &Assignment, signal: impl Into<Signal>) -> bool {
     match signal.into() {
         Signal::Known(value) => value,
         Signal::Lit(lit) => model.lit_value(lit) == TernaryVal::True,
