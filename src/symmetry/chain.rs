@@ -72,6 +72,18 @@ impl<const W: usize> Chain<W> {
         &self.letters[letter.0 as usize]
     }
 
+    /// A word for each symmetry, unless there are more than `most`.
+    pub fn words(&self, most: usize) -> Option<Vec<Letters>> {
+        self.levels.iter().try_fold(vec![Letters::new()], |words, level| {
+            let longer = |(word, cell): (&Letters, Cell)| {
+                let letter = (cell != level.base).then(|| level.to_base[cell.index()]);
+                word.iter().copied().chain(letter).collect()
+            };
+            let pairs = words.iter().flat_map(|word| level.orbit.iter().map(move |c| (word, c)));
+            (words.len() * level.orbit.len() <= most).then(|| pairs.map(longer).collect())
+        })
+    }
+
     pub fn relabel(&self, position: &Position<W>, letters: Option<&mut Letters>) -> Position<W> {
         let mut images = SmallVec::<[Image<W>; 24]>::new();
         images.push(Image { position: *position, step: None });

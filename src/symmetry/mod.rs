@@ -7,6 +7,7 @@ mod digest;
 mod group;
 mod incidence;
 mod limited;
+mod listed;
 mod pairs;
 mod refinement;
 mod relabel;

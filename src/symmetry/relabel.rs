@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::Group;
 use super::chain::{Chain, MAX_GENERATORS};
+use super::listed::Listed;
 use super::pairs::Pairs;
 use super::{Sketch, digest};
 use crate::certificate::rules::Twins;
@@ -34,6 +35,7 @@ pub struct Relabeller<const W: usize>(Method<W>);
 enum Method<const W: usize> {
     Identity,
     Pairs(Box<Pairs<W>>),
+    Listed(Listed<W>),
     Chain(Chain<W>),
 }
 
@@ -44,7 +46,10 @@ impl<const W: usize> Relabeller<W> {
             return Self(Method::Pairs(Box::new(pairs)));
         }
         let chain = Chain::new(group, MAX_GENERATORS, BEAM);
-        Self(if chain.is_trivial() { Method::Identity } else { Method::Chain(chain) })
+        if chain.is_trivial() {
+            return Self(Method::Identity);
+        }
+        Self(Listed::new(chain, group.degree()).map_or_else(Method::Chain, Method::Listed))
     }
 
     /// The representative of `position`.
@@ -64,7 +69,9 @@ impl<const W: usize> Relabeller<W> {
     pub fn digest(&self, position: &Position<W>, letters: Option<&mut Letters>) -> u64 {
         match &self.0 {
             Method::Pairs(pairs) => pairs.digest(position, &pairs.graph(position), letters),
-            Method::Identity | Method::Chain(_) => digest(&self.run(position, letters)),
+            Method::Identity | Method::Listed(_) | Method::Chain(_) => {
+                digest(&self.run(position, letters))
+            }
         }
     }
 
@@ -73,7 +80,7 @@ impl<const W: usize> Relabeller<W> {
     pub fn sketch(&self, position: &Position<W>) -> Option<Sketch<'_, W>> {
         match &self.0 {
             Method::Pairs(pairs) => Some(Sketch::new(pairs, position)),
-            Method::Identity | Method::Chain(_) => None,
+            Method::Identity | Method::Listed(_) | Method::Chain(_) => None,
         }
     }
 
@@ -82,7 +89,7 @@ impl<const W: usize> Relabeller<W> {
     pub fn place(&self, cell: Cell) -> u16 {
         match &self.0 {
             Method::Pairs(pairs) => pairs.place(cell),
-            Method::Identity | Method::Chain(_) => 0,
+            Method::Identity | Method::Listed(_) | Method::Chain(_) => 0,
         }
     }
 
@@ -91,6 +98,7 @@ impl<const W: usize> Relabeller<W> {
         match &self.0 {
             Method::Identity => unreachable!("the trivial group has no letters"),
             Method::Pairs(pairs) => pairs.permutation(letter),
+            Method::Listed(listed) => listed.permutation(letter),
             Method::Chain(chain) => chain.permutation(letter),
         }
     }
@@ -108,6 +116,7 @@ impl<const W: usize> Relabeller<W> {
         match &self.0 {
             Method::Identity => *position,
             Method::Pairs(pairs) => pairs.relabel(position, letters),
+            Method::Listed(listed) => listed.relabel(position, letters),
             Method::Chain(chain) => chain.relabel(position, letters),
         }
     }

@@ -104,3 +104,22 @@ fn letters_map_a_position_to_a_form_that_its_images_nearly_always_share() {
         assert!(agreed >= 98, "{agreed} of 100 on {points} points");
     }
 }
+
+#[test]
+fn so_they_do_in_the_small_groups_of_boards() {
+    for name in ["progression:n=9,k=3", "mnk:m=9,n=9,k=4", "circle:n=23", "cube:side=4,dim=3"] {
+        let (game, mut rng) =
+            (gamecert::input::load(name).unwrap().game, fastrand::Rng::with_seed(1));
+        let group = Group::of(&game);
+        let (relabeller, symmetries) = (Relabeller::<2>::new(&group), group.elements(200).unwrap());
+        let mut agreed = 0;
+        for symmetry in symmetries.iter().cycle().take(200) {
+            let position = random_position(&mut rng, game.cell_count());
+            let (form, letters) = relabeller.relabel_with_letters(&position);
+            assert_eq!(relabeller.apply(&position, &letters), form);
+            agreed +=
+                usize::from(relabeller.relabel(&position.map(|held| symmetry.apply(held))) == form);
+        }
+        assert!(agreed >= 196, "{agreed} of 200 in {name}");
+    }
+}

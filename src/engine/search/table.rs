@@ -75,6 +75,14 @@ impl Table {
         Some(Known { mover_succeeds: entry & 1 == 1, effort: (entry & RESULT_MASK) as u8 >> 1 })
     }
 
+    /// Brings the buckets of `keys` into the cache, all at once.
+    #[inline]
+    pub fn fetch(&self, keys: &[Key]) {
+        std::hint::black_box(
+            keys.iter().fold(0, |all, &key| all | self.bucket(key)[0].load(Relaxed)),
+        );
+    }
+
     #[inline]
     pub fn insert(&self, key: Key, known: Known) {
         self.put(key, u64::from(known.effort) << 1 | u64::from(known.mover_succeeds));

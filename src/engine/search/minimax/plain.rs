@@ -5,7 +5,7 @@ use crate::certificate::Plan;
 use crate::certificate::rules::{Twins, blockade};
 use crate::engine::Task;
 use crate::engine::search::Clock;
-use crate::game::{CellSet, Claims, Outcome, Player, Position, Simulator};
+use crate::game::{Cell, CellSet, Claims, Outcome, Player, Position, Simulator};
 
 pub struct Plain<'a, const W: usize> {
     sim: &'a Simulator<'a, W>,
@@ -77,5 +77,13 @@ impl<const W: usize> Space<W> for Plain<'_, W> {
                 .for_each(|c| c.rank = appeal[c.cell.index()].saturating_neg());
         }
         None
+    }
+
+    fn child(&self, spot: &Spot<W>, cell: Cell) -> Option<Child<W>> {
+        let (sim, mut position) = (self.sim, spot.position);
+        let goes_on = spot.clock.moves_left > 1
+            && sim.free(&position).contains(cell)
+            && sim.play(&mut position, spot.clock.mover(sim), cell).is_none();
+        goes_on.then(|| Child { cell, spot: self.spot(&position, spot.clock.next(sim)), rank: 0 })
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::search::team::{Pace, Paced, Stop};
 use crate::game::Cell;
 use crate::symmetry::Sketch;
 
-/// This many fingerprints are looked up together, so that they wait for the memory together.
+/// This many children are looked up together, so that they wait for the memory together.
 const BATCH: usize = 6;
 /// The first batch is smaller, since it usually has the answer.
 const FIRST_BATCH: usize = 2;
@@ -142,13 +142,45 @@ impl<'a, const W: usize> Worker<'a, W> {
         let later = rest.chunks(BATCH).take_while(|_| self.pace.heed().is_ok());
         std::iter::once(first).chain(later).flat_map(move |batch| {
             let children = batch.iter().map(|&place| &self.children[place as usize]);
-            let mut prints = [None; BATCH];
-            for (print, child) in prints.iter_mut().zip(children.clone()) {
-                *print = self.print(spot, &child.spot, sketch);
-            }
-            let found = (0..batch.len())
-                .fold(0_u32, |found, i| found | u32::from(self.may_be_good(prints[i])) << i);
+            let found = match sketch {
+                Some(_) => self.by_fingerprints(spot, children.clone(), sketch),
+                // Such a space has results that are in the proof and not in the table.
+                None if self.search.space.as_sharp().is_some() => u32::MAX,
+                None => self.by_keys(spot, children.clone()),
+            };
             children.zip(0..).filter_map(move |(child, i)| (found >> i & 1 == 1).then_some(child))
+        })
+    }
+
+    /// One bit for each child of a `batch`, which is set if the filter has its fingerprint.
+    #[inline]
+    fn by_fingerprints<'s>(
+        &self,
+        spot: &Spot<W>,
+        batch: impl ExactSizeIterator<Item = &'s Child<W>>,
+        sketch: Option<&Sketch<W>>,
+    ) -> u32 {
+        let (count, mut prints) = (batch.len(), [None; BATCH]);
+        for (print, child) in prints.iter_mut().zip(batch) {
+            *print = self.print(spot, &child.spot, sketch);
+        }
+        (0..count).fold(0, |found, i| found | u32::from(self.may_be_good(prints[i])) << i)
+    }
+
+    /// One bit for each child of a `batch`, which is set if the table knows it to be good.
+    #[inline]
+    fn by_keys<'s>(
+        &self,
+        spot: &Spot<W>,
+        batch: impl ExactSizeIterator<Item = &'s Child<W>> + Clone,
+    ) -> u32 {
+        let mut keys = [Key::default(); BATCH];
+        for (key, child) in keys.iter_mut().zip(batch.clone()) {
+            *key = self.search.key(&child.spot, None, None);
+        }
+        self.pace.team.table.fetch(&keys[..batch.len()]);
+        batch.zip(keys).zip(0..).fold(0, |found, ((child, key), i)| {
+            found | u32::from(self.known_good(spot, &child.spot, key).is_some()) << i
         })
     }
 
