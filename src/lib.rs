@@ -35,6 +35,8 @@ mod spool;
 pub mod watched;
 
 #[cfg(feature = "solve")]
+pub mod advice;
+#[cfg(feature = "solve")]
 pub mod analysis;
 #[cfg(feature = "solve")]
 pub mod backend;

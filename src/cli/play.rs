@@ -4,12 +4,13 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use gamecert::advice::{Advice, Advisor, Grounds};
 use gamecert::analysis::Detail;
 use gamecert::certificate::{Aim, Certified};
 use gamecert::game::{Cell, Game, Layout, Outcome, Player};
 use gamecert::input::{self, ListOptions};
 use gamecert::limits::Budget;
-use gamecert::play::{Advice, Advisor, Grounds, Play as Record};
+use gamecert::play::Play as Record;
 use gamecert::replay::Playbook;
 use itertools::Itertools;
 

@@ -26,11 +26,6 @@ impl Group {
         Self::fixing(game, &[])
     }
 
-    /// The symmetries that also preserve the start position.
-    pub fn of_start(game: &Game) -> Self {
-        Self::fixing(game, &game.rules().start.0)
-    }
-
     /// The symmetries that map each of `sets` to itself.
     pub fn fixing(game: &Game, sets: &[Vec<Cell>]) -> Self {
         let Automorphisms { classes, generators, order_factors } =

@@ -53,6 +53,11 @@ fn first_player_wins() {
 }
 
 #[test]
+fn a_quick_win_is_found_on_a_board_too_large_to_search() {
+    assert_outcome(Outcome::First, &["progression:n=200,k=4,goal=achieve"]);
+}
+
+#[test]
 fn second_player_wins() {
     assert_outcome(
         Outcome::Second,

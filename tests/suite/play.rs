@@ -5,9 +5,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use gamecert::advice::{Advisor, Grounds};
 use gamecert::game::{Outcome, Player};
 use gamecert::limits::Limits;
-use gamecert::play::{Advisor, Grounds, Play};
+use gamecert::play::Play;
 use itertools::Itertools;
 
 use crate::support::command::Folder;

@@ -105,6 +105,7 @@ impl<'a> Team<'a> {
                 notes.clear();
             }
             if let Err(limit) = self.budget.check() {
+                log::debug!("search ends after {} positions: {limit}", self.budget.steps());
                 break Err(limit);
             }
             if self.table.is_crowded() {

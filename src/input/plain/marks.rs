@@ -17,6 +17,7 @@ pub(super) fn refuse_traces_of_tables(text: &str) -> Result<()> {
     }
     let is_cut = |row: &Word| {
         row.text.ends_with(char::is_alphabetic)
+            && !row.text.contains(is_invisible)
             && text[row.offset + row.text.len()..].starts_with('#')
     };
     if let Some(row) = Word::new(text).rows(COMMENTS).find(is_cut) {

@@ -1,12 +1,4 @@
-//! A play that is made move by move, and advice on the next move.
-
-#[cfg(feature = "solve")]
-mod advice;
-#[cfg(feature = "solve")]
-mod guess;
-
-#[cfg(feature = "solve")]
-pub use advice::{Advice, Advisor, Grounds};
+//! A play that is made move by move.
 
 use crate::game::{
     Cell, CellSet, Game, Outcome, PerPlayer, Phase, Player, Position, Simulator, WIDE, WideSet,
@@ -27,9 +19,9 @@ pub enum Refusal {
 /// Legal moves from a game's start position.
 #[derive(Clone, Debug)]
 pub struct Play<'g> {
-    sim: Simulator<'g, WIDE>,
-    moves: Vec<Cell>,
-    position: Position<WIDE>,
+    pub(crate) sim: Simulator<'g, WIDE>,
+    pub(crate) moves: Vec<Cell>,
+    pub(crate) position: Position<WIDE>,
     outcome: Option<Outcome>,
 }
 
@@ -102,7 +94,7 @@ impl<'g> Play<'g> {
         self.outcome.and_then(|_| Line::ending(&self.sim, &self.position, self.moves.len()))
     }
 
-    fn mover_after(&self, moves: usize) -> Player {
+    pub(crate) fn mover_after(&self, moves: usize) -> Player {
         let turns = &self.game().rules().turns;
         turns.mover(turns.phase_after(moves))
     }

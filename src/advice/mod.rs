@@ -1,13 +1,15 @@
 //! Chooses a move for either player, and says what is proved about it.
 
+mod guess;
+
 use std::time::Duration;
 
-use super::Play;
-use super::guess::guess;
+use self::guess::guess;
 use crate::analysis::{Analysis, Detail, Value};
 use crate::certificate::{Part, Plan};
 use crate::game::{Cell, Game, Player};
 use crate::limits::{Budget, Limits};
+use crate::play::Play;
 use crate::replay::{Playbook, Replay};
 use crate::{Engine, SolveError, Solver};
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Play;
 use crate::game::{Cell, Evaluator, Outcome, Player, WIDE};
+use crate::play::Play;
 
 /// One of `candidates`: a win at once, or else the heaviest that does not lose within two moves, or
 /// else one that does not lose at once.
