@@ -12,6 +12,7 @@ mod survey;
 mod table;
 mod team;
 mod threats;
+mod trail;
 
 use std::time::Duration;
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::checkpoint::Checkpoint;
 use super::filter::Filter;
 use super::table::{Key, Known, Table};
+use super::trail::Trail;
 use crate::certificate::SymmetryId;
 use crate::engine::Task;
 use crate::limits::{Budget, Limit};
@@ -83,6 +84,7 @@ impl<'a> Team<'a> {
                     added: 0,
                     turn_ends: u64::MAX,
                     path: vec![],
+                    trail: Trail::default(),
                     polled: Instant::now(),
                     is_slow: true,
                 };
@@ -105,7 +107,6 @@ impl<'a> Team<'a> {
                 notes.clear();
             }
             if let Err(limit) = self.budget.check() {
-                log::debug!("search ends after {} positions: {limit}", self.budget.steps());
                 break Err(limit);
             }
             if self.table.is_crowded() {
@@ -158,6 +159,7 @@ pub struct Pace<'t> {
     turn_ends: u64,
     /// The positions that this thread is inside.
     path: Vec<Key>,
+    trail: Trail,
     polled: Instant,
     is_slow: bool,
 }
@@ -180,6 +182,7 @@ impl Pace<'_> {
         let Team { table, failures, budget, checkpoint, threads, .. } = self.team;
         self.is_slow = std::mem::replace(&mut self.polled, Instant::now()).elapsed() > SLOW_POLL;
         budget.advance(POLL);
+        self.trail.log_if_due(self.path.len(), budget);
         table.note_added(std::mem::take(&mut self.added));
         checkpoint.iter().for_each(|checkpoint| checkpoint.save_if_due(table, failures, budget));
         // Looking at the memory costs a system call.
@@ -264,8 +267,12 @@ pub trait Paced<'t>: Sized {
         mut attempt: impl FnMut(&mut Self, M, Key) -> Result<Option<T>, Stop>,
     ) -> Result<Option<T>, Stop> {
         let mut put_off = vec![];
-        for (place, next) in moves.into_iter().enumerate() {
-            self.pace().heed()?;
+        let moves = moves.into_iter();
+        let count = moves.size_hint().0;
+        for (place, next) in moves.enumerate() {
+            let pace = self.pace();
+            pace.heed()?;
+            pace.trail.note(pace.path.len(), place, count);
             let key = key(self, next);
             if place > 0 && self.pace().team.is_busy(key) {
                 put_off.push((next, key));
