@@ -105,6 +105,8 @@ fn engines() {
         "circle:n=41",
         "mnk:m=9,n=4,k=4",
         "mnk:m=7,n=7,k=5",
+        "hex:size=5",
+        "hajnal:n=12",
         "sim",
     ] {
         let time = |engine| solve(name, &["--engine", engine], 20.0).time();

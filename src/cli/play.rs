@@ -241,7 +241,8 @@ impl Table<'_> {
 fn wish(game: &Game, row: &str) -> Result<Wish, String> {
     let cells = |text: &str| input::cells(text, game, "");
     // A name that the board shows in quotes may be typed so.
-    let shown = (0..game.cell_count()).map(Cell::new).find(|&cell| words::name(game, cell) == row);
+    let is_typed = |&cell: &Cell| words::name(game, cell) == words::marked(row);
+    let shown = (0..game.cell_count()).map(Cell::new).find(is_typed);
     // An edge has no direction.
     let is_graph = matches!(game.labels.layout, Some(Layout::Edges(_)));
     let turned = row.split_once('-').filter(|_| is_graph).map(|(u, v)| format!("{v}-{u}"));

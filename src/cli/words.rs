@@ -77,7 +77,12 @@ pub fn outcome(outcome: Outcome) -> String {
 pub fn name(game: &Game, cell: Cell) -> String {
     let name = game.name(cell);
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if is_plain { name.into() } else { format!("{name:?}").replace(' ', "\u{2423}") }
+    if is_plain { name.into() } else { marked(&format!("{name:?}")) }
+}
+
+/// `text` with a mark for each space.
+pub fn marked(text: &str) -> String {
+    text.replace(' ', "\u{2423}")
 }
 
 fn set(game: &Game, cells: &[Cell]) -> String {
